@@ -10,7 +10,10 @@ export interface SettingsOptions {
 export async function loadSettings({ preset, settings: file }: SettingsOptions): Promise<Settings> {
   if (file === undefined) return resolveSettings({ preset });
   try {
-    return resolveSettings(JSON.parse(new TextDecoder().decode(await readFile(file))));
+    const settings = JSON.parse(new TextDecoder().decode(await readFile(file)));
+    // The service adds this to a game's settings, so a saved reply has it.
+    delete settings?.version;
+    return resolveSettings(settings);
   } catch (error) {
     throw new Error(`${file}: ${(error as Error).message}`, { cause: error });
   }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readCatalogue } from '../../lib/analysis/catalogue.ts';
 import { fitRidge } from '../../lib/analysis/fit/ridge.ts';
-import { createRandom } from '../../lib/core/engine/index.ts';
+import { createRandom, resolveSettings } from '../../lib/core/engine/index.ts';
 import { fileOf, freshPath, readAll } from '../analysis/files.ts';
 import { eloChance } from '../core/rating/support.ts';
 import { run } from './run.ts';
@@ -60,6 +60,13 @@ describe('fit', () => {
     const settings = fileOf(JSON.stringify({ desiredWinRate: 0.6, model: { name: 'bayes', guard: false } }));
     const { result } = await fit(log, '--settings', settings);
     expect(result.settings).toMatchObject({ desiredWinRate: 0.6, model: { guard: false } });
+  });
+
+  it("takes a game's settings as the service gives them, with their version", async () => {
+    const served = { ...resolveSettings({ desiredWinRate: 0.6 }), version: 3 };
+    const { result } = await fit(log, '--settings', fileOf(JSON.stringify(served)));
+    expect(result.settings.desiredWinRate).toBe(0.6);
+    expect(result.settings).not.toHaveProperty('version');
   });
 
   it('rates unplayed levels from their skills and features, in a catalogue', async () => {
