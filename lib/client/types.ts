@@ -1,3 +1,4 @@
+import type { NextReply, NextRequest, Offer as ServedOffer } from '../core/selection/reply.ts';
 import type { WaveOptions, Waves } from './waves.ts';
 
 /** One attempt at a level. */
@@ -20,26 +21,16 @@ export interface Outcome {
   data?: unknown;
 }
 
-export interface NextOptions {
-  /** How many levels to get. Ask for several to have some in hand offline. */
-  count?: number;
-  pool?: string;
-}
+/** All that `POST /next` takes besides the player and their outcomes. Ask for a `count` to have levels in hand offline. */
+export type NextOptions = Omit<NextRequest, 'player'>;
 
-export interface Offer<Data = unknown> {
-  id: string;
-  rating: number;
-  winProbability: number;
-  tutorial: boolean;
+export interface Offer<Data = unknown> extends ServedOffer {
   data: Data;
 }
 
-export interface Next<Data = unknown> {
-  /** Empty when there is nothing to serve. */
+export interface Next<Data = unknown> extends NextReply {
+  /** Empty when there is nothing to serve, and `empty` then says why. */
   levels: Offer<Data>[];
-  desiredWinRate: number;
-  window: number;
-  player: { rating: number; deviation: number };
 }
 
 /** One filled-in CEGE questionnaire. */
