@@ -8,6 +8,7 @@ import type {
 import sortedBtree from 'sorted-btree';
 import { INDEXES, type IndexLayout } from '../../lib/service/store/layout.ts';
 import { type Item, itemBytes, project, readUnits, writeUnits } from './units.ts';
+import { updateItem } from './update-item.ts';
 
 const TABLE: IndexLayout = { name: '', partitionKey: 'pk', sortKey: 'sk', projected: [] };
 
@@ -79,24 +80,8 @@ export class MeteredTable {
     return { Responses: { table: items.filter((item) => item) } };
   }
 
-  #update({
-    Key = {},
-    UpdateExpression = '',
-    ExpressionAttributeValues: values = {},
-  }: UpdateItemCommandInput): object {
-    const item = { ...Key, ...this.#items.get(keyOf(Key)) };
-    for (const [, name = '', keep, alias = ''] of UpdateExpression.matchAll(
-      /#(\w+) = (if_not_exists\(#\w+, )?(:\w+)/g,
-    )) {
-      const value = values[alias];
-      if (value && !(keep && item[name])) item[name] = value;
-    }
-    for (const [, name = '', alias = ''] of UpdateExpression.matchAll(/ADD #(\w+) (:\w+)/g)) {
-      const { N, NS } = values[alias] ?? {};
-      item[name] = NS
-        ? { NS: [...new Set([...(item[name]?.NS ?? []), ...NS])] }
-        : { N: String(Number(item[name]?.N ?? 0) + Number(N)) };
-    }
+  #update(input: UpdateItemCommandInput): object {
+    const item = updateItem(this.#items.get(keyOf(input.Key as Item)), input);
     this.#put(item);
     return { Attributes: item };
   }

@@ -7,7 +7,7 @@ export interface Puzzle {
   par: number;
 }
 
-export const SPARE_PRESSES = 2;
+const SPARE_PRESSES = 2;
 
 function flippedBy(size: number, cell: number): number[] {
   const column = cell % size;

@@ -1,4 +1,4 @@
-import { groupBy } from '../service/batching.ts';
+import { groupBy, pack } from '../service/batching.ts';
 
 const MAX_REQUEST_BYTES = 1_000_000;
 
@@ -8,25 +8,19 @@ export interface Batch<Row> {
 }
 
 /** Packs rows, in order, into bodies `{key: [...]}` that are within both of the service's limits. */
-export function* packBatches<Row>(
+export function packBatches<Row>(
   rows: readonly Row[],
   key: string,
   maxRows: number,
   toItem: (row: Row) => unknown,
-): Generator<Batch<Row>> {
-  const wrap = (items: string[]): string => `{"${key}":[${items.join(',')}]}`;
-  for (let start = 0; start < rows.length; ) {
-    const items: string[] = [];
-    let bytes = wrap([]).length;
-    for (const row of rows.slice(start, start + maxRows)) {
-      const item = JSON.stringify(toItem(row));
-      bytes += Buffer.byteLength(item) + 1;
-      if (bytes > MAX_REQUEST_BYTES && items.length > 0) break;
-      items.push(item);
-    }
-    yield { rows: rows.slice(start, start + items.length), body: wrap(items) };
-    start += items.length;
-  }
+): Batch<Row>[] {
+  const wrap = (list: string): string => `{"${key}":[${list}]}`;
+  const items = rows.map((row) => ({ row, json: JSON.stringify(toItem(row)) }));
+  const room = MAX_REQUEST_BYTES - wrap('').length;
+  return pack(items, maxRows, room, ({ json }) => Buffer.byteLength(json) + 1).map((run) => ({
+    rows: run.map(({ row }) => row),
+    body: wrap(run.map(({ json }) => json).join(',')),
+  }));
 }
 
 /** Cuts a stream of batches into runs of `size` rows, and a last one of what is left. */

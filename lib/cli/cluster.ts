@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { range } from 'd3-array';
 import pMap from 'p-map';
 import { type Clustering, clusterProfiles, type Stage } from '../analysis/cluster/cluster.ts';
 import { NOISE } from '../analysis/cluster/dbscan.ts';
@@ -9,10 +8,12 @@ import { drawClusters, FIGURE_FILES } from '../analysis/cluster/figures.ts';
 import { ProfileCollector, type Profiles, successRate } from '../analysis/cluster/profiles.ts';
 import { readProfiles } from '../analysis/cluster/read-profiles.ts';
 import type { SessionSizes } from '../analysis/cluster/sessions.ts';
+import { readPages } from '../analysis/pages.ts';
 import type { TableOptions } from '../analysis/table/types.ts';
 import { writeCsv } from '../analysis/table/write-csv.ts';
 import type { ComponentTree, PlayerView, Settings } from '../core/engine/index.ts';
 import { MAX_GROUPS_PER_REQUEST } from '../service/api/routes/groups.ts';
+import { pack } from '../service/batching.ts';
 import { refuseToOverwrite } from './files.ts';
 import { count, Reporter } from './reporter.ts';
 import { type CallService, createServiceCaller, type ServiceOptions } from './service-caller.ts';
@@ -39,16 +40,12 @@ function connect({ url, key, game }: ClusterCommandOptions): CallService {
 
 async function fetchProfiles(call: CallService): Promise<Profiles> {
   const collector = new ProfileCollector();
-  let cursor: string | undefined;
-  do {
-    const route = `/players?${new URLSearchParams(cursor ? { cursor } : {})}`;
-    const page = await call<{ items: PlayerView[]; cursor?: string }>('GET', route);
-    for (const { id, components = {} } of page.items) {
+  for await (const players of readPages<PlayerView>((page) => call('GET', page), '/players')) {
+    for (const { id, components = {} } of players) {
       collector.addPlayer(id);
       for (const [name, counts] of Object.entries(components)) collector.add(id, name, counts);
     }
-    cursor = page.cursor;
-  } while (cursor);
+  }
   return collector.finish();
 }
 
@@ -59,12 +56,12 @@ async function publish(call: CallService, { players }: Profiles, { groups }: Clu
     rows.map((row) => ({ player: players[row], group: name })),
   );
   let accepted = 0;
-  const send = async (start: number): Promise<void> => {
-    const body = JSON.stringify({ id, groups: members.slice(start, start + MAX_GROUPS_PER_REQUEST) });
+  const send = async (batch: object[]): Promise<void> => {
+    const body = JSON.stringify({ id, groups: batch });
     const reply = await call<{ accepted: number }>('POST', '/groups', body);
     accepted += reply.accepted;
   };
-  await pMap(range(0, members.length, MAX_GROUPS_PER_REQUEST), send, { concurrency: PARALLEL_REQUESTS });
+  await pMap(pack(members, MAX_GROUPS_PER_REQUEST), send, { concurrency: PARALLEL_REQUESTS });
   return accepted;
 }
 

@@ -6,6 +6,14 @@ function addMapping(text: string, mapping: Record<string, string> = {}): Record<
   return { ...mapping, [match[1].trim()]: match[2] ?? '' };
 }
 
+export function decimalOption(): Option {
+  return new Option('--decimal <mark>', 'how to read 1,234 and 1.234').choices(['point', 'comma']);
+}
+
+export function keyOption(description: string): Option {
+  return new Option('--key <key>', description).env('LEVELMATCH_KEY');
+}
+
 /** The options of every command that reads a table. They parse to `TableOptions`. */
 export function addTableOptions(command: Command): Command {
   return command
@@ -15,14 +23,14 @@ export function addTableOptions(command: Command): Command {
       addMapping,
     )
     .addOption(new Option('--dates <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']))
-    .addOption(new Option('--decimal <mark>', 'how to read 1,234 and 1.234').choices(['point', 'comma']));
+    .addOption(decimalOption());
 }
 
 /** The options of every command that calls a service. They parse to `ServiceOptions`. */
-export function addServiceOptions(command: Command): Command {
+export function addServiceOptions(command: Command, key = 'the admin key'): Command {
   return command
     .requiredOption('--url <url>', "the service's address")
-    .addOption(new Option('--key <key>', 'a server or admin key').env('LEVELMATCH_KEY').makeOptionMandatory())
+    .addOption(keyOption(key).makeOptionMandatory())
     .requiredOption('--game <name>', "the game's name");
 }
 

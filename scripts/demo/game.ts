@@ -1,4 +1,5 @@
 import { createRandom } from '../../lib/core/random.ts';
+import type { NextReply } from '../../lib/index.ts';
 
 /** A level or a player, with the true rating that the service is never told. */
 export interface Contender {
@@ -18,13 +19,6 @@ export interface Play {
 }
 
 export type Request = <Reply>(method: string, path: string, body?: object) => Promise<Reply>;
-
-interface NextReply {
-  levels: { id: string; rating: number; winProbability: number }[];
-  player: { rating: number };
-  desiredWinRate: number;
-  confirmed: string[];
-}
 
 /** `count` contenders whose true ratings are spread evenly from `low` to `high`. */
 export function spread(name: string, count: number, low: number, high: number): Contender[] {
@@ -57,7 +51,10 @@ export async function playSession(
   const plays: Play[] = [];
   let outcomes: { id: string; player: string; level: string; result: string }[] = [];
   for (let turn = 1; turn <= turns; turn++) {
-    const reply = await request<NextReply>('POST', '/next', { player: player.id, outcomes });
+    const reply = await request<NextReply & { confirmed: string[] }>('POST', '/next', {
+      player: player.id,
+      outcomes,
+    });
     const [offer] = reply.levels;
     const level = levels.find(({ id }) => id === offer?.id);
     if (!offer || !level) throw new Error('The service offered none of the demo levels');

@@ -8,7 +8,7 @@ export const MEASURES = ['skill', 'score', 'rank', 'age'] as const;
 /** A round has one of each. */
 export const SETTINGS = ['mode', 'level', 'platform'] as const;
 /** A player has any number of each. */
-export const CHOICES = ['role', 'vehicle', 'gender', 'country'] as const;
+const CHOICES = ['role', 'vehicle', 'gender', 'country'] as const;
 
 export type Measure = (typeof MEASURES)[number];
 export type Setting = (typeof SETTINGS)[number];

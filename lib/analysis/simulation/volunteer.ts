@@ -3,7 +3,7 @@ import type { Random } from '../../core/engine/index.ts';
 import { logistic, POINTS_PER_LOGIT } from '../../core/rating/model.ts';
 import { drawNormal, randomFor, type TrueLevel, type World } from './world.ts';
 
-export const DAY = 86_400_000;
+const DAY = 86_400_000;
 const START = Date.UTC(2025, 0, 1);
 
 // Every number here is an assumption, not a finding. docs/simulation.md lists them.

@@ -1,6 +1,7 @@
 import { deviation, mean } from 'd3-array';
 import { CONFIDENCE, NORMAL_CRITICAL, tCritical } from './distributions.ts';
 import type { Sample } from './sample.ts';
+import { wilsonBound } from './wilson.ts';
 
 /** A 95% confidence interval. */
 export interface Interval {
@@ -33,9 +34,8 @@ export function medianInterval(sample: Sample): Interval | undefined {
 /** Wilson's. */
 export function shareInterval(successes: number, trials: number): Interval | undefined {
   if (trials === 0) return undefined;
-  const z = NORMAL_CRITICAL;
-  const centre = (successes + z ** 2 / 2) / (trials + z ** 2);
-  const margin =
-    (z * Math.sqrt((successes * (trials - successes)) / trials + z ** 2 / 4)) / (trials + z ** 2);
-  return { low: successes === 0 ? 0 : centre - margin, high: successes === trials ? 1 : centre + margin };
+  return {
+    low: successes === 0 ? 0 : wilsonBound(successes, trials, -NORMAL_CRITICAL),
+    high: successes === trials ? 1 : wilsonBound(successes, trials, NORMAL_CRITICAL),
+  };
 }

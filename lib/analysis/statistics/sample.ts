@@ -1,3 +1,5 @@
+import { quantileSorted } from 'd3-array';
+
 /** Finite numbers in rising order. Every rank test and quantile needs that order, so it is made once. */
 export type Sample = Float64Array & { readonly isSorted: true };
 
@@ -7,9 +9,8 @@ export function toSample(values: ArrayLike<number>): Sample {
 
 /** Interpolates between neighbours, as R and NumPy do by default. Undefined for an empty sample. */
 export function quantile(sample: Sample, share: number): number | undefined {
-  const place = (sample.length - 1) * share;
-  const [below, above] = [sample[Math.floor(place)], sample[Math.ceil(place)]];
-  return below === undefined || above === undefined ? undefined : below + (above - below) * (place % 1);
+  // d3 only indexes it, though its types ask for an array.
+  return quantileSorted(sample as unknown as number[], share);
 }
 
 /** Calls `visit` for each distinct value, from the least, with how often each sample holds it. */

@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { ClusterCommandOptions } from '../cluster.ts';
-import { addTableOptions, parseNumber, wholeNumber } from '../options.ts';
+import { addTableOptions, keyOption, parseNumber, wholeNumber } from '../options.ts';
 
 const MAX_SESSION_SIZE = 256;
 
@@ -22,7 +22,7 @@ export function declareCluster(program: Command): void {
     .option('--skill-radius <r>', 'the radius in 1 - similarity (default: suggested)', parseRadius)
     .option('--settings <file>', "JSON settings with componentTrees (default: the game's, with --url)")
     .option('--url <url>', "the service's address")
-    .addOption(new Option('--key <key>', 'a server or admin key').env('LEVELMATCH_KEY'))
+    .addOption(keyOption('a server or admin key'))
     .option('--game <name>', "the game's name")
     .option('--publish', 'send the groups to the service, for matching tickets');
   addTableOptions(command).action(async (file: string | undefined, options: ClusterCommandOptions) => {

@@ -7,7 +7,7 @@ export function declareImport(program: Command): void {
     .command('import')
     .description('send a log or a catalogue to a running service')
     .argument('<file>', 'CSV, JSON Lines or JSON');
-  addServiceOptions(command)
+  addServiceOptions(command, 'a server or admin key')
     .option('--levels', 'the file is a catalogue of levels, not a log')
     .option('--source <name>', "tells this log's rows from identical ones in another that has no ids")
     .option('--no-wait', 'return once everything is accepted, before it is rated');

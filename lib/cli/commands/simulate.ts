@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { addCompareOption, addSettingsOptions, parseNumber } from '../options.ts';
+import { addCompareOption, addSettingsOptions, decimalOption, parseNumber } from '../options.ts';
 import type { SimulateOptions } from '../simulate.ts';
 
 const WORLD_OPTIONS = [
@@ -29,12 +29,7 @@ export function declareSimulate(program: Command): void {
         'skills',
       ]),
     )
-    .addOption(
-      new Option('--decimal <mark>', "how to read the catalogue's 1,234 and 1.234").choices([
-        'point',
-        'comma',
-      ]),
-    );
+    .addOption(decimalOption());
   addCompareOption(addSettingsOptions(command));
   for (const [flags, description] of WORLD_OPTIONS) command.option(flags, description, parseNumber);
   command.action(async (options: SimulateOptions) => {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
+import { readPages } from '../../analysis/pages.ts';
 import { pack } from '../../service/batching.ts';
 import {
   type ListedLevel,
@@ -108,13 +109,7 @@ export class RemoteGame {
 
   async #list<Item>(route: string, query: Record<string, string>): Promise<Item[]> {
     const all: Item[] = [];
-    let cursor: string | undefined;
-    do {
-      const search = new URLSearchParams(cursor ? { ...query, cursor } : query);
-      const page = await this.get<{ items: Item[]; cursor?: string }>(`${route}?${search}`);
-      all.push(...page.items);
-      cursor = page.cursor;
-    } while (cursor);
+    for await (const items of readPages<Item>((page) => this.get(page), route, query)) all.push(...items);
     return all;
   }
 }

@@ -1,16 +1,15 @@
 import { dot, line, ruleX } from '@observablehq/plot';
+import { sum } from 'd3-array';
+import { wilsonBound } from '../../analysis/statistics/wilson.ts';
 import type { CalibrationBin, Overview } from '../../service/api/overview/schema.ts';
 import { draw, tone, WIN_RATE_AXIS } from './chart.ts';
 import { setText } from './dom.ts';
-import { counted, percent, scope, sum } from './format.ts';
+import { counted, percent, scope } from './format.ts';
 
 const Z_95 = 1.96;
 
-/** One end of the Wilson interval, which holds up in small bins. */
-function bound({ outcomes, observed }: CalibrationBin, z: number): number {
-  const spread = Math.sqrt(observed * (1 - observed) * outcomes + z ** 2 / 4);
-  return (observed * outcomes + z ** 2 / 2 + z * spread) / (outcomes + z ** 2);
-}
+const bound = ({ outcomes, observed }: CalibrationBin, z: number): number =>
+  wilsonBound(observed * outcomes, outcomes, z);
 
 export function showCalibration({ calibration: { items, complete } }: Overview): void {
   const outcomes = sum(items.map((bin) => bin.outcomes));

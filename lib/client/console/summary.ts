@@ -1,6 +1,7 @@
+import { sum } from 'd3-array';
 import type { CalibrationBin, FlaggedLevel, Overview } from '../../service/api/overview/schema.ts';
 import { byId, element, setText } from './dom.ts';
-import { counted, percent, scope, sum, whole } from './format.ts';
+import { counted, percent, scope, whole } from './format.ts';
 
 export interface Status {
   pending: number;

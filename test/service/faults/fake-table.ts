@@ -1,4 +1,5 @@
 // The few DynamoDB operations that the store uses, synchronous so that a schedule can interleave them exactly.
+import { updateItem } from '../../../bench/support/update-item.ts';
 
 export class FakeTable {
   items = new Map();
@@ -31,20 +32,9 @@ export class FakeTable {
     this.items.delete(FakeTable.keyOf(Key));
   }
 
-  update({ Key, UpdateExpression, ExpressionAttributeValues: values }) {
-    const item = { ...Key, ...this.get(Key) };
-    for (const [, name, keep, value] of UpdateExpression.matchAll(
-      /#(\w+) = (if_not_exists\(#\w+, )?(:\w+)/g,
-    )) {
-      if (!keep || !item[name]) item[name] = values[value];
-    }
-    for (const [, name, value] of UpdateExpression.matchAll(/ADD #(\w+) (:\w+)/g)) {
-      const { N, NS } = values[value];
-      item[name] = NS
-        ? { NS: [...new Set([...(item[name]?.NS ?? []), ...NS])] }
-        : { N: String(Number(item[name]?.N ?? 0) + Number(N)) };
-    }
-    this.items.set(FakeTable.keyOf(Key), item);
+  update(input) {
+    const item = updateItem(this.get(input.Key), input);
+    this.items.set(FakeTable.keyOf(item), item);
     return { Attributes: item };
   }
 
