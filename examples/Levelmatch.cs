@@ -105,9 +105,9 @@ namespace Levelmatch
 
         /// <summary>
         /// Reports an outcome, if given, and gets what to play next. If this throws, the outcome is still in
-        /// the outbox: do not report it again.
+        /// the outbox: do not report it again. `more` holds other fields of the request, such as consent.
         /// </summary>
-        public async Task<JObject> Next(JObject outcome = null, int count = 1, string pool = null)
+        public async Task<JObject> Next(JObject outcome = null, int count = 1, string pool = null, JObject more = null)
         {
             if (outcome != null) Report(outcome);
             JObject reply = null;
@@ -118,6 +118,7 @@ namespace Levelmatch
                 {
                     var body = new JObject { ["player"] = Player, ["count"] = count };
                     if (pool != null) body["pool"] = pool;
+                    if (more != null) body.Merge(more);
                     var unconfirmed = accepted.Concat(waiting).ToList();
                     reply = await Deliver("/next", body, unconfirmed.Skip(unconfirmed.Count - Batch).ToList());
                 });

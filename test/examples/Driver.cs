@@ -64,6 +64,7 @@ class Driver : IHost
                 if (words[0] == "play") result["rating"] = Play(client).GetAwaiter().GetResult();
                 else if (words[0] == "report") client.Report(new JObject { ["id"] = words[1], ["level"] = words[2], ["result"] = "win" });
                 else if (words[0] == "next") client.Next().GetAwaiter().GetResult();
+                else if (words[0] == "consent") result["next"] = client.Next(more: new JObject { ["consent"] = true }).GetAwaiter().GetResult();
                 else if (words[0] == "recover") client.Recover(words[1]).GetAwaiter().GetResult();
                 else if (words[0] == "tick") client.Tick();
                 else host.network = words[0];

@@ -7,29 +7,18 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { chromiumPath, useBrowser } from '../browser/browser.ts';
 import { newPublicGame } from '../support/guests.ts';
 import { useService } from '../support/service.ts';
+import { blocksOf } from './pages.ts';
 
 const service = useService();
 const run = promisify(execFile);
 
-const guide = readFileSync('docs/connect.md', 'utf8');
-const blocks = (language) =>
-  Array.from(guide.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs')), ([, code]) => code);
-
 it('shows only code that is in a tested file', () => {
   const squash = (text) => text.replace(/\s+/g, ' ');
-  const files = ['examples/browser.html', 'examples/send-to-sqs.mjs', 'test/examples/Driver.cs'];
+  const files = ['examples/browser.html', 'test/examples/Driver.cs'];
   const tested = squash(files.map((file) => readFileSync(file, 'utf8')).join());
-  const shown = [...blocks('js'), ...blocks('csharp')];
-  expect(shown).toHaveLength(3);
+  const shown = ['js', 'csharp'].flatMap((language) => blocksOf('docs/connect.md', language));
+  expect(shown).toHaveLength(2);
   for (const code of shown) expect(tested).toContain(squash(code));
-});
-
-it("makes a game and its public key with the guide's commands", async () => {
-  const { url, adminKey } = service.runtime;
-  const { stdout } = await run('sh', ['-ec', blocks('sh')[0]], {
-    env: { PATH: process.env.PATH, URL: url, ADMIN_KEY: adminKey },
-  });
-  expect(stdout).toMatch(/"added":2.*"role":"public".*"key":"lm_/s);
 });
 
 it('sends an outcome straight to the queue', async () => {

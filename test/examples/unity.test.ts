@@ -70,6 +70,13 @@ describe.skipIf(!hasMono)('the Unity client, under Mono', () => {
     expect(result).toMatchObject({ pending: 1, events: ['failed 429'], requests: 4 });
   });
 
+  it('can consent to an experiment', async () => {
+    const { launch } = await setUp({
+      experiment: { name: 'e', requireConsent: true, arms: [{ name: 'only' }] },
+    });
+    expect((await launch('consent')).next.experiment).toEqual({ name: 'e', arm: 'only' });
+  });
+
   it('forgets a guest that was erased', async () => {
     const { game, launch } = await setUp();
     const { player } = await launch('next');
