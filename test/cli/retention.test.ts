@@ -92,6 +92,17 @@ it('recovers known effects, and writes weights that the settings accept', SLOW, 
   expect(resolveSettings(settings).matching.weights).toEqual(weights);
 });
 
+it('keeps apart rounds that have the same number in different matches', SLOW, async () => {
+  const [header, ...rows] = generatedRounds(200);
+  const numbered = rows.map((row) =>
+    row.replace(/^\d+/, (round) => `m${Math.floor(round / 5)},${round % 5}`),
+  );
+  const plain = await study(fileOf([header, ...rows].join('\n')));
+  const byMatch = await study(fileOf([`match,${header}`, ...numbered].join('\n')));
+  expect(byMatch).toMatchObject({ rounds: 200, badRows: 0 });
+  expect(byMatch.models.nested.r2).toBeCloseTo(plain.models.nested.r2, 9);
+});
+
 it('names what is wrong with a row or a file', SLOW, async () => {
   const messages = async (text) => (await run('retention', fileOf(text))).stderr.join('\n');
   const text = await messages('round,player,retention,mode\n1,a,50%,x\n1,a,1,x\n1,b,57,x\n1,c,1,y');
@@ -102,4 +113,7 @@ it('names what is wrong with a row or a file', SLOW, async () => {
   const rows = Array.from({ length: 40 }, (_, round) => `${round},a,1,${round}`).join('\n');
   expect(await messages(`round,player,retention,skill\n${rows}`)).toContain('the same in every row');
   expect(await messages(`round,player,stayed,skill\n${rows}`)).toContain('--column retention=NAME');
+  const { stderr } = await run('retention', fileOf(`round,player,roundSeconds,skill\n${rows}`));
+  expect(stderr.length).toBeLessThan(10);
+  expect(stderr.at(-1)).toContain('--column retention=NAME');
 });

@@ -14,11 +14,21 @@ export type Measure = (typeof MEASURES)[number];
 export type Setting = (typeof SETTINGS)[number];
 export type Choice = (typeof CHOICES)[number];
 type Column =
-  Measure | Setting | Choice | 'round' | 'player' | 'retention' | 'kills' | 'seconds' | 'roundSeconds';
+  | Measure
+  | Setting
+  | Choice
+  | 'round'
+  | 'match'
+  | 'player'
+  | 'retention'
+  | 'kills'
+  | 'seconds'
+  | 'roundSeconds';
 
 const ROUNDS: TableSpec<Column> = {
   columns: {
     round: ['round id', 'match', 'match id'],
+    match: ['match id'],
     player: ['player id'],
     retention: [],
     seconds: [],
@@ -116,15 +126,20 @@ function categoryReader(): (column: Column, cell: unknown) => string[] {
 export async function readRounds(file: string, options: ReadOptions): Promise<Round[]> {
   const rounds = new Map<string, Round>();
   const readRound = labelReader('round', idSchema);
+  const readMatch = labelReader('match', idSchema);
   const readPlayer = labelReader('player', idSchema);
   const readCategories = categoryReader();
   let rowsWithoutRetention = 0;
 
   const rows = readTable(file, ROUNDS, options, (cells, notation) => {
-    const [id, player] = [readRound(cells.round), readPlayer(cells.player)];
-    if (id === undefined) throw missingCell('round');
+    const [name, player] = [readRound(cells.round), readPlayer(cells.player)];
+    if (name === undefined) throw missingCell('round');
     if (player === undefined) throw missingCell('player');
-    if (rounds.size === 0 && isMissing(cells.retention ?? cells.roundSeconds) && ++rowsWithoutRetention > 5) {
+    // A file with both columns may number the rounds of each match from 1.
+    const match = readMatch(cells.match) ?? name;
+    const id = match === name ? name : JSON.stringify([match, name]);
+    const lacksRetention = isMissing(cells.retention) && [cells.seconds, cells.roundSeconds].some(isMissing);
+    if (rounds.size === 0 && lacksRetention && ++rowsWithoutRetention > 5) {
       throw new Error(
         'found no retention; give it, or seconds and roundSeconds, or use --column retention=NAME',
       );
