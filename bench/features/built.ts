@@ -5,6 +5,7 @@ import { DIST } from '../support/process.ts';
 
 const load = (path: string) => import(pathToFileURL(join(DIST, 'lib', path)).href);
 
-export const { createEngine }: typeof import('../../lib/index.ts') = await load('index.js');
-export const { createClient }: typeof import('../../lib/client/index.ts') = await load('client/index.js');
+export const { createEngine, ratePeriod }: typeof import('../../lib/index.ts') = await load('index.js');
+export const { applyWave, createClient, resumeWaves }: typeof import('../../lib/client/index.ts') =
+  await load('client/index.js');
 export const core: typeof import('../../lib/core/engine/index.ts') = await load('core/engine/index.js');

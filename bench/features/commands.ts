@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { Population } from '../support/population.ts';
+import { writeCsv } from '../../lib/analysis/table/write-csv.ts';
+import { anyOf, Population } from '../support/population.ts';
 import { type Feature, type Stage, times } from './stage.ts';
 
 const through = 'command';
@@ -19,17 +21,43 @@ function onLog(name: string, size: number): Feature {
 }
 
 /** A command that works through a running game's log. */
-function onGame(name: string, options: (stage: Stage) => string[] = () => []): Feature {
+function onGame(name: string, work: (stage: Stage) => Promise<unknown>): Feature {
   return {
-    name: `\`${name}\``,
+    name,
     through,
     size: 100,
     unit: 'outcomes',
     async prepare(size, stage) {
       await stage.open(size);
-      return () => stage.remoteCommand(name, ...options(stage));
+      return () => work(stage);
     },
   };
+}
+
+/** A Zooniverse export of one survey task, in which one row in twenty is an expert's. */
+async function writeClassifications(file: string, count: number): Promise<void> {
+  const { players } = new Population(Math.ceil(count / 50));
+  const metadata = JSON.stringify({
+    started_at: '2026-03-01T10:00:00Z',
+    finished_at: '2026-03-01T10:00:30Z',
+  });
+  const rows = Array.from({ length: count }, (_, row) => {
+    const annotations = [{ task: 'T0', value: [{ choice: anyOf(['DEER', 'FOX', 'HARE']), answers: {} }] }];
+    const [subject, gold] = [Math.floor(row / 20), row % 20 === 0 ? 'true' : ''];
+    return [
+      row,
+      anyOf(players),
+      1,
+      '2026-03-01 10:00:31 UTC',
+      gold,
+      metadata,
+      JSON.stringify(annotations),
+      subject,
+    ];
+  });
+  const header =
+    'classification_id,user_name,workflow_id,created_at,gold_standard,metadata,annotations,subject_ids';
+  await writeCsv(file, header.split(','), [rows]);
 }
 
 export const COMMAND_FEATURES: Feature[] = [
@@ -54,11 +82,56 @@ export const COMMAND_FEATURES: Feature[] = [
       return () => stage.remoteCommand('import', log);
     },
   },
-  onGame('export', ({ out }) => ['--out', out]),
-  onGame('void', () => ['--sent-by', 'admin']),
-  onGame('rebuild'),
   {
-    name: '`redrive`',
+    name: '`import --levels`',
+    through,
+    size: 100,
+    unit: 'levels',
+    async prepare(size, stage) {
+      await stage.call('PUT', '', {});
+      const catalogue = await stage.file('levels.csv', ['id', ...new Population(1, size).levels].join('\n'));
+      return () => stage.remoteCommand('import', '--levels', catalogue);
+    },
+  },
+  {
+    name: '`zooniverse`',
+    through,
+    size: 10_000,
+    unit: 'rows',
+    async prepare(size, stage) {
+      const file = join(stage.folder, 'classifications.csv');
+      await writeClassifications(file, size);
+      return () => stage.command('zooniverse', file, '--out', stage.out);
+    },
+  },
+  {
+    name: '`check`',
+    through,
+    size: 1,
+    unit: 'run',
+    prepare: (size, stage) => async () => {
+      for (let run = 0; run < size; run++) await stage.command('check', '--url', stage.runtime.url);
+    },
+  },
+  onGame('`export`', (stage) => stage.remoteCommand('export', '--out', stage.out)),
+  onGame('`void`', (stage) => stage.remoteCommand('void', '--sent-by', 'admin')),
+  onGame('`void --exclude`', (stage) =>
+    stage.remoteCommand('void', '--exclude', stage.population.nextPlayer()),
+  ),
+  onGame('`rebuild`', (stage) => stage.remoteCommand('rebuild')),
+  {
+    name: '`rebuild --undo`',
+    through,
+    size: 100,
+    unit: 'outcomes',
+    async prepare(size, stage) {
+      await stage.open(size);
+      await stage.remoteCommand('rebuild');
+      return () => stage.remoteCommand('rebuild', '--undo');
+    },
+  },
+  {
+    name: '`redrive`, to list and then to discard',
     through,
     size: 10,
     unit: 'dead letters',
@@ -78,7 +151,10 @@ export const COMMAND_FEATURES: Feature[] = [
         );
       });
       await stage.runtime.drained();
-      return () => stage.remoteCommand('redrive', '--discard', '--all');
+      return async () => {
+        await stage.remoteCommand('redrive');
+        await stage.remoteCommand('redrive', '--discard', '--all');
+      };
     },
   },
 ];

@@ -2,21 +2,25 @@
 import { startRuntime } from '../../lib/local/runtime.ts';
 import { inFolder } from '../support/process.ts';
 import { figure, printTable, type Suite } from '../support/results.ts';
-import { ADAPTIVE_FEATURES } from './adaptive.ts';
+import { CLIENT_FEATURES } from './client.ts';
 import { COMMAND_FEATURES } from './commands.ts';
-import { DUMP_FEATURE } from './exports.ts';
+import { EXPORT_FEATURES } from './exports.ts';
 import { LIBRARY_FEATURES } from './library.ts';
+import { MULTIPLAYER_FEATURES } from './multiplayer.ts';
 import { SERVICE_FEATURES } from './service.ts';
 import { Stage } from './stage.ts';
+import { WAVE_FEATURES } from './waves.ts';
 
 export const run: Suite = async (scale) => {
   const only = new RegExp(process.env.LEVELMATCH_FEATURES ?? '');
   const features = [
     ...LIBRARY_FEATURES,
     ...SERVICE_FEATURES,
+    ...CLIENT_FEATURES,
     ...COMMAND_FEATURES,
-    DUMP_FEATURE,
-    ...ADAPTIVE_FEATURES,
+    ...EXPORT_FEATURES,
+    ...WAVE_FEATURES,
+    ...MULTIPLAYER_FEATURES,
   ];
   const runtime = await startRuntime({ log() {} }); // `redrive`'s input would fill the page with warnings
   const rows: (string | number)[][] = [];
@@ -24,11 +28,16 @@ export const run: Suite = async (scale) => {
     for (const { name, through, size, unit, prepare } of features.filter(({ name }) => only.test(name))) {
       const time = (count: number): Promise<number> =>
         inFolder(async (folder) => {
-          const work = await prepare(count, new Stage(runtime, folder));
-          const start = performance.now();
-          await work();
-          await runtime.drained();
-          return performance.now() - start;
+          const stage = new Stage(runtime, folder);
+          try {
+            const work = await prepare(count, stage);
+            const start = performance.now();
+            await work();
+            await runtime.drained();
+            return performance.now() - start;
+          } finally {
+            for (const cleanUp of stage.cleanUps) cleanUp();
+          }
         });
       const count = Math.ceil(size * scale);
       const [small, large] = [await time(count), await time(10 * count)];

@@ -1,24 +1,32 @@
+import assert from 'node:assert/strict';
 import { SendMessageBatchCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { pack } from '../../lib/service/batching.ts';
 import { Population } from '../support/population.ts';
-import { createClient } from './built.ts';
-import { type Feature, type Stage, times } from './stage.ts';
+import { components, EXPERIMENT, SCIENCE, tasks } from './inputs.ts';
+import { type Feature, requests, Stage, times } from './stage.ts';
 
-/** A feature that is one kind of request, sent `size` times. */
-export function requests(name: string, send: (stage: Stage) => Promise<unknown>): Feature {
-  return {
-    name,
-    through: 'HTTP',
-    size: 20,
-    unit: 'requests',
-    async prepare(size, stage) {
-      await stage.open();
-      return () => times(size, () => send(stage));
-    },
-  };
-}
+type Next = { levels: { id: string }[]; experiment?: object };
 
 export const SERVICE_FEATURES: Feature[] = [
+  requests(
+    '`PUT`, `GET` and `DELETE` a game',
+    async ({ runtime, folder }) => {
+      const other = new Stage(runtime, folder);
+      await other.call('PUT', '', {});
+      await other.call('GET', '');
+      await other.call('DELETE', '');
+    },
+    { unit: 'games' },
+  ),
+  requests(
+    '`POST`, `GET` and `DELETE /keys`',
+    async (stage) => {
+      const { id } = await stage.call<{ id: string }>('POST', '/keys', { role: 'read' });
+      await stage.call('GET', '/keys');
+      await stage.call('DELETE', `/keys?id=${id}`);
+    },
+    { unit: 'keys' },
+  ),
   {
     name: '`POST /levels`',
     through: 'HTTP',
@@ -44,6 +52,34 @@ export const SERVICE_FEATURES: Feature[] = [
     const play = stage.population.play();
     return stage.call('POST', '/next', { player: play.player, outcomes: [play] });
   }),
+  requests('`POST /next` with components', (stage) => {
+    const play = { ...stage.population.play(), components: components() };
+    return stage.call('POST', '/next', { player: play.player, outcomes: [play] });
+  }),
+  requests(
+    '`POST /next` that enrols in an experiment',
+    async (stage, index) =>
+      assert((await stage.call<Next>('POST', '/next', { player: `p${index}` })).experiment),
+    { settings: EXPERIMENT },
+  ),
+  {
+    name: '`POST /next`, then `/outcomes`, on tasks that retire',
+    through: 'HTTP',
+    size: 20,
+    unit: 'tasks',
+    async prepare(size, stage) {
+      await stage.call('PUT', '', SCIENCE);
+      await stage.postAll('/levels', 'levels', tasks(size));
+      return () =>
+        times(size, async () => {
+          const play = stage.population.play();
+          const { levels } = await stage.call<Next>('POST', '/next', { player: play.player });
+          await stage.call('POST', '/outcomes', {
+            outcomes: [{ ...play, level: levels[0]?.id, result: 'done' }],
+          });
+        });
+    },
+  },
   {
     name: '`POST /grades`',
     through: 'HTTP',
@@ -61,7 +97,27 @@ export const SERVICE_FEATURES: Feature[] = [
       return () => stage.postAll('/grades', 'grades', grades);
     },
   },
-  requests('`POST /guests`', (stage) => stage.call('POST', '/guests', {})),
+  requests(
+    '`POST /guests`, then `/guests/tokens`',
+    async (stage) => {
+      const { recoveryCode } = await stage.call<{ recoveryCode: string }>('POST', '/guests', {});
+      await stage.call('POST', '/guests/tokens', { recoveryCode });
+    },
+    { unit: 'guests' },
+  ),
+  {
+    name: '`POST /signing-keys`',
+    through: 'HTTP',
+    size: 10,
+    unit: 'rotations',
+    async prepare(size, stage) {
+      await stage.call('PUT', '', {});
+      return async () => {
+        for (let turn = 0; turn < size; turn++) await stage.call('POST', '/signing-keys', {});
+      };
+    },
+  },
+  requests('`GET /status`', (stage) => stage.call('GET', '/status')),
   {
     name: '`GET /players`, `/levels` and `/overview`',
     through: 'HTTP',
@@ -72,8 +128,8 @@ export const SERVICE_FEATURES: Feature[] = [
       await stage.postAll('/outcomes', 'outcomes', new Population(size).plays(size));
       return () =>
         Promise.all([
-          stage.readPages('/players'),
-          stage.readPages('/levels'),
+          stage.readList(size, '/players'),
+          stage.readList(stage.population.levels.length, '/levels'),
           stage.call('GET', '/overview'),
         ]);
     },
@@ -89,7 +145,7 @@ export const SERVICE_FEATURES: Feature[] = [
       await stage.open();
       await stage.postAll('/outcomes', 'outcomes', population.plays(size));
       return async () => {
-        await stage.readPages('/outcomes', { player });
+        await stage.readList(size, '/outcomes', { player });
         await stage.call('DELETE', `/players?id=${player}`);
       };
     },
@@ -113,45 +169,6 @@ export const SERVICE_FEATURES: Feature[] = [
         times(batches.length, (index) =>
           sqs.send(new SendMessageBatchCommand({ QueueUrl: aws.outcomesQueue, Entries: batches[index] })),
         );
-    },
-  },
-  {
-    name: "A guest's `next`",
-    through: 'client',
-    size: 10,
-    unit: 'plays',
-    async prepare(size, stage) {
-      await stage.open();
-      const client = createClient({
-        url: stage.runtime.url,
-        game: stage.game,
-        key: await stage.key('public'),
-      });
-      return async () => {
-        let next = await client.next();
-        for (const { result } of stage.population.plays(size))
-          next = await client.next({ level: String(next.levels[0]?.id), result });
-        client.close();
-      };
-    },
-  },
-  {
-    name: "A guest's `report`, then `flush`",
-    through: 'client',
-    size: 50,
-    unit: 'outcomes',
-    async prepare(size, stage) {
-      await stage.open();
-      const client = createClient({
-        url: stage.runtime.url,
-        game: stage.game,
-        key: await stage.key('public'),
-      });
-      return async () => {
-        for (const { level, result } of stage.population.plays(size)) client.report({ level, result });
-        await client.flush();
-        client.close();
-      };
     },
   },
 ];

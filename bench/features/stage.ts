@@ -3,10 +3,13 @@ import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
+import { readPages } from '../../lib/analysis/pages.ts';
+import type { Client } from '../../lib/client/index.ts';
 import type { Runtime } from '../../lib/local/runtime.ts';
 import { pack } from '../../lib/service/batching.ts';
 import { Population } from '../support/population.ts';
 import { CLI, runNode } from '../support/process.ts';
+import { createClient } from './built.ts';
 
 export interface Feature {
   name: string;
@@ -24,27 +27,42 @@ export function times<Result>(count: number, task: (index: number) => Promise<Re
   return pMap(Array.from({ length: count }), (_, index) => task(index), { concurrency: REQUESTS_AT_ONCE });
 }
 
+/** A feature that is one kind of exchange, made `size` times in a game with levels. */
+export function requests(
+  name: string,
+  send: (stage: Stage, index: number) => Promise<unknown>,
+  { unit = 'requests', settings = {} }: { unit?: string; settings?: object } = {},
+): Feature {
+  return {
+    name,
+    through: 'HTTP',
+    size: 20,
+    unit,
+    async prepare(size, stage) {
+      await stage.open(0, settings);
+      return () => times(size, (index) => send(stage, index));
+    },
+  };
+}
+
 /** What one measurement has to itself: players, a folder, and a game in the running service. */
 export class Stage {
   readonly game = randomUUID();
   readonly population = new Population(200);
   readonly runtime: Runtime;
   readonly folder: string;
+  /** Called once the clock has stopped. */
+  readonly cleanUps: (() => unknown)[] = [];
 
   constructor(runtime: Runtime, folder: string) {
     this.runtime = runtime;
     this.folder = folder;
   }
 
-  async call<Reply>(
-    method: string,
-    route: string,
-    body?: object,
-    key: string = this.runtime.adminKey,
-  ): Promise<Reply> {
+  async call<Reply>(method: string, route: string, body?: object): Promise<Reply> {
     const response = await fetch(`${this.runtime.url}/v1/games/${this.game}${route}`, {
       method,
-      headers: { authorization: `Bearer ${key}` },
+      headers: { authorization: `Bearer ${this.runtime.adminKey}` },
       body: JSON.stringify(body),
     });
     const text = await response.text();
@@ -72,16 +90,25 @@ export class Stage {
     await this.postAll('/outcomes', 'outcomes', this.population.plays(outcomes));
   }
 
-  async key(role: string): Promise<string> {
-    return (await this.call<{ key: string }>('POST', '/keys', { role })).key;
+  /** A new guest's client. */
+  async client(): Promise<Client> {
+    const { key } = await this.call<{ key: string }>('POST', '/keys', { role: 'public' });
+    const client = createClient({
+      url: this.runtime.url,
+      game: this.game,
+      key,
+      onError: assert.ifError,
+      onRejected: (_, reason) => assert.fail(reason),
+    });
+    this.cleanUps.push(client.close);
+    return client;
   }
 
-  async readPages(route: string, query: Record<string, string> = {}): Promise<void> {
-    let cursor: string | undefined;
-    do {
-      const search = new URLSearchParams({ ...query, ...(cursor && { cursor }) });
-      ({ cursor } = await this.call<{ cursor?: string }>('GET', `${route}?${search}`));
-    } while (cursor);
+  /** Fails unless the list is that long. */
+  async readList(length: number, route: string, query?: Record<string, string>): Promise<void> {
+    let read = 0;
+    for await (const items of readPages((page) => this.call('GET', page), route, query)) read += items.length;
+    assert.equal(read, length, route);
   }
 
   async file(name: string, content: string): Promise<string> {
