@@ -78,11 +78,10 @@ export class Database {
       autoload_known_extensions: 'false',
       memory_limit: MEMORY,
       temp_directory: join(scratch, 'spill'),
-      preserve_insertion_order: 'false',
     });
     const database = new Database(instance, await instance.connect(), scratch);
     await database.run(
-      `SET TimeZone = 'UTC'; SET threads = least(current_setting('threads'), ${MAX_THREADS})`,
+      `PRAGMA disable_checkpoint_on_shutdown; SET TimeZone = 'UTC'; SET threads = least(current_setting('threads'), ${MAX_THREADS})`,
     );
     return database;
   }
@@ -90,6 +89,17 @@ export class Database {
   /** Gives the number of rows that it changed. */
   async run(sql: string): Promise<number> {
     return (await this.connection.run(sql)).rowsChanged;
+  }
+
+  /**
+   * Runs a statement that fills a table in no particular order, which takes far less memory. It must not be the
+   * rule: without `preserve_insertion_order`, DuckDB streams even the result of an ORDER BY out of order.
+   */
+  async fill(sql: string): Promise<number> {
+    await this.run('SET preserve_insertion_order = false');
+    const count = await this.run(sql);
+    await this.run('RESET preserve_insertion_order');
+    return count;
   }
 
   /** For small results. */

@@ -31,8 +31,10 @@ function finish(value: string, type: ColumnType): string {
 type Shape = { [key: string]: Shape | string };
 type Fields = ReadonlyMap<string, ColumnType>;
 
-/** The structure that `json_transform` takes. */
-function shapeOf(fields: Fields): string {
+/** The argument that tells `json_transform` what to keep. */
+const structure = (shape: Shape | Shape[][]): string => literal(JSON.stringify(shape));
+
+function shapeOf(fields: Fields): Shape {
   const shape: Shape = {};
   for (const [path, type] of fields) {
     const steps = path.split('.');
@@ -45,7 +47,7 @@ function shapeOf(fields: Fields): string {
     // Our own times are always numbers, which take less room.
     parent[leaf] = path === 'receivedAt' ? 'BIGINT' : PARSED_AS[type];
   }
-  return literal(JSON.stringify(shape));
+  return shape;
 }
 
 /** JavaScript writes half of a surrogate pair as an escape, for which DuckDB would refuse the whole export. */
@@ -62,12 +64,13 @@ function createDialect(fields: Fields): Dialect {
     full: 'SELECT * FROM raw_full',
     changes: 'SELECT * FROM raw_changes',
     field: (json, path, type) =>
-      finish(access(`json_transform(${json}, ${shapeOf(new Map([[path, type]]))})`, path), type),
+      finish(access(`json_transform(${json}, ${structure(shapeOf(new Map([[path, type]])))})`, path), type),
     recordField(record, path, type) {
       if (!fields.has(path)) return `CAST(NULL AS ${SQL_TYPES[type]})`;
       return path === 'receivedAt' ? `epoch_ms(${access(record, path)})` : finish(access(record, path), type);
     },
-    lastRecords: (players) => `SELECT owner, unnest("last", max_depth := 2) FROM ${players}`,
+    lastRecords: (players) =>
+      `SELECT owner, entry[1] AS log_id, entry[2] AS "record" FROM (SELECT owner, unnest("last") AS entry FROM ${players})`,
   };
 }
 
@@ -77,11 +80,12 @@ function selectImage(image: string, fields: Fields): string {
   return Object.entries(ATTRIBUTES)
     .map(([name, type]) => {
       const value = `${image}.${quote(name)}.${quote(type)}`;
-      if (name === 'record') return `json_transform(${wellFormed(value)}, ${shape}) AS "record"`;
+      if (name === 'record') return `json_transform(${wellFormed(value)}, ${structure(shape)}) AS "record"`;
       if (name === 'last') {
-        const entries = `json_extract(CASE WHEN ${image}."type"."S" = 'player' THEN ${wellFormed(value)} END, '$[*]')`;
-        const entry = `{log_id: e ->> 0, record: json_transform(e -> 1, ${shape})}`;
-        return `list_transform(${entries}, lambda e: ${entry}) AS "last"`;
+        // Each entry is a pair of a log id and a record.
+        const entries = `CASE WHEN ${image}."type"."S" = 'player' THEN ${wellFormed(value)} END`;
+        const pairs = `json_transform(${entries}, ${structure([[shape]])})`;
+        return `list_zip(${entries} ->> '$[*][0]', list_transform(${pairs}, lambda pair: pair[2])) AS "last"`;
       }
       return `${name === 'entry' || name === 'state' ? wellFormed(value) : value} AS ${quote(name)}`;
     })
@@ -91,23 +95,23 @@ function selectImage(image: string, fields: Fields): string {
 /** These are worked out once, and not for each query. */
 const SMALL_STEPS = ['raw_games', 'raw_players', 'raw_settled', 'raw_grades', 'raw_entries'];
 
-const KEYS = 'pk STRUCT(S VARCHAR), sk STRUCT(S VARCHAR)';
-const IMAGE = Object.entries(ATTRIBUTES)
-  .map(
-    ([name, type]) =>
-      `${quote(name)} STRUCT(${quote(type)} ${{ S: 'VARCHAR', N: 'INT', BOOL: 'BOOL' }[type]})`,
-  )
-  .join(', ');
-const LINE = { Item: `STRUCT(${KEYS}, ${IMAGE})`, Keys: `STRUCT(${KEYS})`, NewImage: `STRUCT(${IMAGE})` };
+const KEYS = { pk: { S: 'VARCHAR' }, sk: { S: 'VARCHAR' } };
+const IMAGE = Object.fromEntries(
+  Object.entries(ATTRIBUTES).map(([name, type]) => [
+    name,
+    { [type]: { S: 'VARCHAR', N: 'INT', BOOL: 'BOOL' }[type] },
+  ]),
+);
 
-function lines(files: readonly string[]): string {
-  const columns = Object.entries(LINE);
-  if (files.length === 0)
-    return `(SELECT ${columns.map(([name, type]) => `NULL::${type} AS ${name}`)} LIMIT 0)`;
-  const types = columns.map(([name, type]) => `${name}: ${literal(type)}`);
+/** Gives each line of the files as `line`. `read_json` with columns takes twice as long, and holds memory for each file. */
+function lines(files: readonly string[], shape: Shape): string {
   // An item has at most 400 KB. A change has two, and JSON may take six bytes for one.
-  return `read_json([${files.map(pathLiteral)}], columns = {${types}}, format = 'newline_delimited',
-    compression = 'gzip', hive_partitioning = false, maximum_object_size = 5000000)`;
+  const source =
+    files.length === 0
+      ? '(SELECT NULL::JSON AS json LIMIT 0)'
+      : `read_ndjson_objects([${files.map(pathLiteral)}], compression = 'gzip', hive_partitioning = false,
+          maximum_object_size = 5000000)`;
+  return `(SELECT json_transform(json, ${structure(shape)}) AS line FROM ${source})`;
 }
 
 async function refuseNewerItems(database: Database): Promise<void> {
@@ -127,19 +131,21 @@ export async function loadChain(
   const fields = new Map<string, ColumnType>([[RECORD_EXTRAS.grades, 'text']]);
   if (!wanted || wanted.includes('rated')) fields.set(RECORD_EXTRAS.moves, 'text');
   for (const { name, stored, type } of TABLES.outcomes as Column[]) {
-    if (stored && (!wanted || [...wanted, 'id', 'sequence'].includes(name))) fields.set(stored, type);
+    if (stored && name !== 'player' && (!wanted || [...wanted, 'id', 'sequence'].includes(name)))
+      fields.set(stored, type);
   }
   const items = (files: string[]): string =>
-    `SELECT Item.pk.S AS pk, Item.sk.S AS sk, ${selectImage('Item', fields)} FROM ${lines(files)}`;
+    `SELECT line.Item.pk.S AS pk, line.Item.sk.S AS sk, ${selectImage('line.Item', fields)}
+      FROM ${lines(files, { Item: { ...KEYS, ...IMAGE } })}`;
   const changes = (files: string[], period: number): string =>
-    `SELECT Keys.pk.S AS pk, Keys.sk.S AS sk, ${selectImage('NewImage', fields)}, NewImage IS NULL AS deleted,
-      ${period} AS "period" FROM ${lines(files)}`;
+    `SELECT line.Keys.pk.S AS pk, line.Keys.sk.S AS sk, ${selectImage('line.NewImage', fields)},
+      line.NewImage IS NULL AS deleted, ${period} AS "period" FROM ${lines(files, { Keys: KEYS, NewImage: IMAGE })}`;
   const insert = async (
     table: string,
     query: string,
     { folder, itemCount }: CheckedExport,
   ): Promise<void> => {
-    const read = await database.run(`INSERT INTO ${table} ${query}`);
+    const read = await database.fill(`INSERT INTO ${table} ${query}`);
     if (read !== itemCount)
       throw new Error(`${folder} holds ${read} items, but its manifest says ${itemCount}`);
   };
@@ -154,7 +160,7 @@ export async function loadChain(
   const dialect = createDialect(fields);
   for (const [name, query] of Object.entries(innerViews(dialect))) {
     const kind = SMALL_STEPS.includes(name) ? 'TABLE' : 'VIEW';
-    await database.run(`CREATE ${kind} ${name} AS ${query}`);
+    await database.fill(`CREATE ${kind} ${name} AS ${query}`);
   }
   await refuseNewerItems(database);
   return tableViews(dialect);

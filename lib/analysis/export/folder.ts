@@ -58,7 +58,6 @@ export async function writeParquetTable(
   const draft = `${path}.${process.pid}.tmp`;
   await mkdir(folder, { recursive: true });
   try {
-    await database.run('SET preserve_insertion_order = true');
     const count = await database.run(
       `COPY (${inOrder(table)}) TO ${literal(draft)} (FORMAT parquet, COMPRESSION zstd)`,
     );

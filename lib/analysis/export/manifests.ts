@@ -94,6 +94,9 @@ async function checkFile(file: string, md5: string): Promise<void> {
 async function check({ folder, itemCount, from }: Summary): Promise<CheckedExport> {
   const list = join(folder, FILE_LIST);
   if (!existsSync(list)) throw new Error(`${list} is missing; download the whole export`);
+  // AWS's guide gives two names for this file, so it is not required.
+  const sum = list.replace(/json$/, 'md5');
+  if (existsSync(sum)) await checkFile(list, (await readFile(sum, 'utf8')).trim());
   const lines = (await readFile(list, 'utf8')).split('\n').filter((line) => line.trim());
   const listed = lines.map((line) => parseManifest(list, line, (json) => fileSchema.parse(json)));
   const total = listed.reduce((sum, file) => sum + file.itemCount, 0);

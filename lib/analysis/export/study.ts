@@ -1,3 +1,4 @@
+import type { DuckDBDataChunk, DuckDBVector } from '@duckdb/node-api';
 import { RESULTS, type Result, resolveSettings, type Settings } from '../../core/engine/index.ts';
 import type { Enrolment, StudyOutcome, StudySource } from '../report/source.ts';
 import { type Database, literal } from './database.ts';
@@ -61,40 +62,62 @@ async function* enrolments(
   }
 }
 
-/** Text is slow to take from DuckDB, so what has few values travels as a place in a list. */
+/** Makes the table `raw_names`, which gives each id its place in the list that is returned. */
+async function listNames(database: Database): Promise<string[]> {
+  await database.run(`CREATE TABLE raw_names AS
+    SELECT id, (row_number() OVER (ORDER BY id) - 1)::INT AS place FROM (SELECT id FROM players UNION SELECT id FROM levels)`);
+  const names: string[] = [];
+  for await (const rows of database.stream<[string]>('SELECT id FROM raw_names ORDER BY place'))
+    for (const [id] of rows) names.push(id);
+  return names;
+}
+
+/** One at a time, since a batch of them would outlive a collection of garbage, and so cost far more. */
+function* decode(
+  chunk: DuckDBDataChunk,
+  names: readonly string[],
+  arms: readonly string[],
+): Generator<StudyOutcome> {
+  const vectors = Array.from({ length: chunk.columnCount }, (_, column) => chunk.getColumnVector(column));
+  let row = 0;
+  const at = <Value = number | undefined>(column: number): Value =>
+    ((vectors[column] as DuckDBVector).getItem(row) ?? undefined) as Value;
+  for (const { rowCount } = chunk; row < rowCount; row++) {
+    yield {
+      player: names[at(0) ?? names.length] ?? at<string>(1),
+      level: names[at(2) ?? names.length] ?? at<string>(3),
+      result: RESULTS[at<number>(4)] as Result,
+      arm: arms[at(5) ?? arms.length],
+      time: at(6),
+      seconds: at(7),
+      forecast: at(8),
+      ratingBefore: at(9),
+      ratingAfter: at(10),
+      levelRating: at(11),
+    };
+  }
+}
+
+/**
+ * Text is slow to sort and to take from DuckDB, so it travels as a place in a list wherever one has it.
+ * Each player's outcomes come together, which spares the analysis a cache miss at every row.
+ */
 async function* outcomes(
   database: Database,
   arms: string[],
   experiment?: string,
-): AsyncGenerator<StudyOutcome[]> {
+): AsyncGenerator<Iterable<StudyOutcome>> {
+  const names = await listNames(database);
   const placeIn = (column: string, values: readonly string[]): string =>
     `list_position([${values.map(literal)}]::VARCHAR[], ${column}) - 1`;
   const result = await database.connection.stream(`
-    SELECT player, "level", ${placeIn('result', RESULTS)}, ${placeIn('arm', arms)}, ${PLAYED_AT},
+    SELECT p.place, if(p.place IS NULL, player, NULL), l.place, if(l.place IS NULL, "level", NULL),
+      ${placeIn('result', RESULTS)}, ${placeIn('arm', arms)}, ${PLAYED_AT},
       seconds, forecast, rating_before, rating_after, level_rating
-    FROM outcomes ${experiment === undefined ? '' : `WHERE experiment = ${literal(experiment)}`}
-    ORDER BY received_at, sequence, player`);
-  for await (const chunk of result) {
-    const vectors = Array.from({ length: chunk.columnCount }, (_, column) => chunk.getColumnVector(column));
-    const batch: StudyOutcome[] = [];
-    for (let row = 0, count = chunk.rowCount; row < count; row++) {
-      const at = <Value = number | undefined>(column: number): Value =>
-        (vectors[column]?.getItem(row) ?? undefined) as Value;
-      batch.push({
-        player: at<string>(0),
-        level: at<string>(1),
-        result: RESULTS[at<number>(2)] as Result,
-        arm: arms[at(3) ?? arms.length],
-        time: at(4),
-        seconds: at(5),
-        forecast: at(6),
-        ratingBefore: at(7),
-        ratingAfter: at(8),
-        levelRating: at(9),
-      });
-    }
-    yield batch;
-  }
+    FROM outcomes LEFT JOIN raw_names p ON p.id = player LEFT JOIN raw_names l ON l.id = "level"
+    ${experiment === undefined ? '' : `WHERE experiment = ${literal(experiment)}`}
+    ORDER BY p.place, received_at, sequence`);
+  for await (const chunk of result) yield decode(chunk, names, arms);
   // The analysis that follows needs the memory.
   database.close();
 }

@@ -78,9 +78,10 @@ export class Ledger {
   forEach(visit: (entry: Readonly<Entry>) => void): void {
     const entry = {} as Entry;
     for (let row = 0; row < this.rows; row++) {
-      const packed = this.#levelAndKind.get(row) as number;
+      // `| 0` spares the slow arithmetic of doubles.
+      const packed = (this.#levelAndKind.get(row) as number) | 0;
       entry.row = row;
-      entry.player = this.players[this.#player.get(row) as number] as Participant;
+      entry.player = this.players[(this.#player.get(row) as number) | 0] as Participant;
       entry.level = this.levels[Math.floor(packed / KINDS)] as PlayedLevel;
       entry.result = RESULTS[(packed % KINDS) >> 1] as Result;
       entry.namesArm = packed % 2 === 1;

@@ -34,7 +34,7 @@ function chooseExamples(players: readonly MeasuredPlayer[]): Set<MeasuredPlayer>
   return chosen;
 }
 
-/** `levelRatings` has the last rating of each level that was played. */
+/** `levelRatings` has the latest rating of each level that was played. */
 export function collectSeries(
   ledger: Ledger,
   { forEachCounted }: Measured,
@@ -57,12 +57,17 @@ export function collectSeries(
     };
   });
   const levelRatings = new Float64Array(ledger.levels.length).fill(Number.NaN);
+  const levelTimes = new Float64Array(ledger.levels.length);
   const playerRatings = new Float64Array(ledger.players.length).fill(Number.NaN);
 
   forEachCounted(({ row, level, result, player: { index } }, player) => {
     const levelRating = ledger.levelRating.get(row) as number;
     const ratingAfter = ledger.ratingAfter.get(row) as number;
-    levelRatings[level.index] = levelRating;
+    const time = ledger.time.get(row) ?? 0;
+    if (time >= (levelTimes[level.index] as number)) {
+      levelTimes[level.index] = time;
+      levelRatings[level.index] = levelRating;
+    }
     const draft = drafts[armOf[index] as number];
     if (!draft) return;
     if (result === 'win') draft.ratings[draft.filled++] = levelRating;

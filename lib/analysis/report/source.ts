@@ -1,6 +1,6 @@
 import type { Result } from '../../core/engine/index.ts';
 
-export type Batches<Item> = AsyncIterable<readonly Item[]> | Iterable<readonly Item[]>;
+export type Batches<Item, Batch = readonly Item[]> = AsyncIterable<Batch> | Iterable<Batch>;
 
 export interface StudyOutcome {
   player: string;
@@ -38,9 +38,12 @@ export interface Enrolment {
   finished?: boolean | undefined;
 }
 
-/** What a report is made from. Each stream is read once: enrolments first, then outcomes in the order of rating. */
+/**
+ * What a report is made from. Each stream is read once: enrolments first, then outcomes in the order of rating.
+ * Outcomes that come with their ratings need only be in each player's own order.
+ */
 export interface StudySource {
-  outcomes: Batches<StudyOutcome>;
+  outcomes: Batches<StudyOutcome, Iterable<StudyOutcome>>;
   enrolments?: Batches<Enrolment> | undefined;
   /** The planned weight of every arm. Without them, the sample-ratio check assumes equal ones. */
   weights?: ReadonlyMap<string, number> | undefined;

@@ -1,4 +1,5 @@
 import { sum } from 'd3-array';
+import { square } from '../../core/rating/model.ts';
 import { chiSquaredResult, NORMAL_CRITICAL, normalTwoSided, type TestResult } from './distributions.ts';
 import type { Interval } from './intervals.ts';
 import { forEachValue, type Sample } from './sample.ts';
@@ -19,7 +20,7 @@ export function kruskalWallis(all: readonly Sample[]): TestResult | undefined {
     for (let index = 0; index < counts.length; index++) {
       rankSums[index] = (rankSums[index] ?? 0) + (counts[index] ?? 0) * rank;
     }
-    squares += total * rank ** 2;
+    squares += total * square(rank);
     below += total;
   });
   if (samples.length < 2 || squares === 0) return undefined;
@@ -54,9 +55,9 @@ export function rankSum(a: Sample, b: Sample): RankSumResult | undefined {
     const inA = counts[0] ?? 0;
     const inB = total - inA;
     u += inA * (belowB + inB / 2);
-    squares += total * (belowA + belowB + (total - size) / 2) ** 2;
-    squaresA += inA * ((belowB + inB / 2) / b.length) ** 2;
-    squaresB += inB * ((belowA + inA / 2) / a.length) ** 2;
+    squares += total * square(belowA + belowB + (total - size) / 2);
+    squaresA += inA * square((belowB + inB / 2) / b.length);
+    squaresB += inB * square((belowA + inA / 2) / a.length);
     belowA += inA;
     belowB += inB;
   });

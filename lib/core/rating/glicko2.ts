@@ -10,6 +10,7 @@ import {
   type Observation,
   POINTS_PER_LOGIT,
   type Rating,
+  square,
 } from './model.ts';
 
 /** With one match a period, volatility runs away after some 200,000 matches unless it is capped. */
@@ -40,11 +41,6 @@ export interface Glicko2Rating extends Rating {
 export interface Glicko2Match {
   opponent: Rating;
   score: number;
-}
-
-/** In Node 20, `** 2` is a call to `pow`. */
-function square(value: number): number {
-  return value * value;
 }
 
 /** Glickman's g, from a variance in rating points squared. */

@@ -76,6 +76,11 @@ export function logistic(logit: number): number {
   return Math.min(1 - PROBABILITY_MARGIN, Math.max(PROBABILITY_MARGIN, 1 / (1 + Math.exp(-logit))));
 }
 
+/** In Node 20, `** 2` is a call to `pow`. */
+export function square(value: number): number {
+  return value * value;
+}
+
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(max, Math.max(min, value));
 }

@@ -103,7 +103,6 @@ function select(table: TableName, value: (column: Column) => string): string {
 
 /** What a record in a player's `last` may leave out, and where that player's state has it. */
 const IN_STATE: Record<string, string> = {
-  'outcome.player': 'id',
   'after.rating': 'estimate.rating',
   'after.deviation': 'estimate.deviation',
 };
@@ -117,7 +116,7 @@ function outcomesView({ field, recordField }: Dialect): string {
     return inState ? `coalesce(${own}, ${field('p.state', inState, type)})` : own;
   };
   const columns = select('outcomes', (column) => {
-    if (column.name === 'game') return 'p.game';
+    if (column.name === 'game' || column.name === 'player') return `p.${column.name}`;
     if (column.name === 'graded') return 'g.owner IS NOT NULL';
     return FROM_GRADE.has(column.name)
       ? `CASE WHEN g.owner IS NULL THEN ${valueIn('o', column)} ELSE ${valueIn('g', column)} END`

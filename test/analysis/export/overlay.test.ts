@@ -33,7 +33,7 @@ const game = (number, uid, settings = {}) =>
     settings: JSON.stringify(resolveSettings(settings)),
   });
 const recordOf = (player, id, data) => ({
-  outcome: { id, player, level: 'l', result: 'win', data },
+  outcome: { id, player, level: 'l', result: 'win', seconds: Number(id), data },
   sequence: Number(id),
   receivedAt: 1,
 });
@@ -144,6 +144,36 @@ describe('an export', { timeout: 30_000 }, () => {
     );
   });
 
+  it('keeps to an ORDER BY in a result that is large enough for several threads', async () => {
+    const { bucket } = await bucketOf([player('a')]);
+    const { database } = await openExport(bucket);
+    await database.run(
+      'SET threads = 4; CREATE TABLE numbers AS SELECT (range * 7 % 600000)::INT AS n FROM range(600000)',
+    );
+    let [expected, misplaced] = [0, 0];
+    for await (const rows of database.stream('SELECT n FROM numbers ORDER BY n'))
+      for (const [n] of rows) if (n !== expected++) misplaced++;
+    database.close();
+    expect({ expected, misplaced }).toEqual({ expected: 600_000, misplaced: 0 });
+  });
+
+  it("gives a report each player's outcomes in order, even if `players` or `levels` lacks an id", async () => {
+    const { bucket } = await bucketOf([
+      ...[player('b', ['3']), outcome('b', '2'), outcome('b', '1')],
+      ...[player('a'), outcome('a', '1')],
+    ]);
+    const { database } = await openExport(bucket);
+    await database.run("CREATE OR REPLACE VIEW players AS SELECT 'a' AS id");
+    const read = [];
+    for await (const batch of (await readStudy(database, {})).source.outcomes) read.push(...batch);
+    expect(read.map(({ player, level, seconds }) => `${player} ${level} ${seconds}`)).toEqual([
+      'a l 1',
+      'b l 1',
+      'b l 2',
+      'b l 3',
+    ]);
+  });
+
   it('survives half a surrogate pair in what a player sent', async () => {
     const { bucket } = await bucketOf([player('a'), outcome('a', '1', { data: ['\ud83d', '\\ud83d'] })]);
     expect(JSON.parse((await read(bucket, 'SELECT data FROM outcomes'))[0])).toEqual(['\ufffd', '\\ud83d']);
@@ -182,7 +212,14 @@ describe('an export', { timeout: 30_000 }, () => {
     [/does not match its checksum/, (folders) => appendFileSync(dataFile(folders), ' ')],
     [/json.gz is missing/, (folders) => rmSync(dataFile(folders))],
     [/lists 2 items, but/, ([full]) => miscount(full, 'summary')],
-    [/holds 2 items, but its manifest says 3/, ([full]) => miscount(full, 'summary', 'files')],
+    [/manifest-files.json does not match its checksum/, ([full]) => miscount(full, 'summary', 'files')],
+    [
+      /holds 2 items, but its manifest says 3/,
+      ([full]) => {
+        miscount(full, 'summary', 'files');
+        rmSync(join(full, 'manifest-files.md5'));
+      },
+    ],
     [
       /no export covers 1970-01-01T00:00.* to 1970-01-01T01:00/,
       (folders) => rmSync(folders[1], { recursive: true }),
