@@ -2,7 +2,9 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync }
 import { dirname, join } from 'node:path';
 import { bundleLambdas } from './build/bundle.ts';
 import { bundleClient } from './build/client.ts';
+import { bundleCommand } from './build/command.ts';
 import { compile } from './build/compile.ts';
+import { gatherNotices } from './build/notices.ts';
 import { bundlePage } from './build/page.ts';
 import { publish } from './build/publish.ts';
 import { synthesise } from './build/synthesise.ts';
@@ -11,7 +13,8 @@ const root = dirname(import.meta.dirname);
 const dist = join(root, 'dist');
 
 async function buildLibrary(staging: string): Promise<void> {
-  await compile(root, staging);
+  const [command] = await Promise.all([bundleCommand(root, join(staging, 'bin')), compile(root, staging)]);
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), gatherNotices(root, [command]));
   for (const folder of ['lib', 'bin']) publish(join(staging, folder), join(dist, folder));
   await bundleClient(root, join(dist, 'levelmatch-client.js'));
 }

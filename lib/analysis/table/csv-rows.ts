@@ -92,7 +92,8 @@ async function* readBatches<Column extends string>(
 ): AsyncGenerator<RawRow<Column>[]> {
   const { delimiter, newline } = layout;
   // Papa's stream interface gives no line numbers and waits for a closing quote without limit.
-  const parser = new Papa.Parser({ delimiter, newline });
+  // Its so-called fast mode is the slower one in Node.
+  const parser = new Papa.Parser({ delimiter, newline, fastMode: false });
   let line = layout.line + 1;
   let pending = '';
 

@@ -4,6 +4,8 @@ import { getSystemErrorMap } from 'node:util';
 
 /** Small enough that what is made from a chunk dies young, which is cheapest for the garbage collector. */
 const CHUNK_BYTES = 16_384;
+/** A read of the file costs about the same whatever its size. */
+const READ_BYTES = 64 * CHUNK_BYTES;
 const HEAD_LENGTH = 65_536;
 
 /** Far above any valid row. Without a limit, one stray quote would pull the rest of the file into memory. */
@@ -24,9 +26,10 @@ export async function* readChunks(
   const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
     const { size } = await stat(path);
-    const stream = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    const stream = createReadStream(path, { highWaterMark: READ_BYTES });
     for await (const bytes of stream) {
-      yield decoder.decode(bytes, { stream: true });
+      for (let start = 0; start < bytes.length; start += CHUNK_BYTES)
+        yield decoder.decode(bytes.subarray(start, start + CHUNK_BYTES), { stream: true });
       if (size > 0) onProgress?.(Math.min(1, stream.bytesRead / size));
     }
     yield decoder.decode();
