@@ -38,6 +38,7 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
   let timer: ReturnType<typeof setTimeout> | undefined;
   let failures = 0;
   let announced = 0;
+  let willAnnounce = false;
   let closed = false;
 
   function pending(): number {
@@ -49,6 +50,16 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
     announced = pending();
     if (announced !== before) options.onPending?.(announced);
     return announced;
+  }
+
+  /** Counting reads the whole outbox, so a burst of reports is counted once. */
+  function announceSoon(): void {
+    if (willAnnounce) return;
+    willAnnounce = true;
+    queueMicrotask(() => {
+      willAnnounce = false;
+      announce();
+    });
   }
 
   function sendIn(delay: number): void {
@@ -110,7 +121,7 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
     const id = outbox.add(outcome);
     // A timer that is already set may be backing off.
     if (timer === undefined) sendIn(0);
-    else announce();
+    else announceSoon();
     return id;
   }
 

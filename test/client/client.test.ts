@@ -79,6 +79,16 @@ it('reports and gets the next level in one request, and resends until confirmed'
   expect(await logOf(client)).toHaveLength(1);
 });
 
+it('reads its outbox a few times in a burst of reports, and not once for each', async () => {
+  const { open, storage } = await setUp();
+  const [reads, onPending] = [vi.spyOn(storage, 'getItem'), vi.fn()];
+  const client = open({ onPending, fetch: refuse });
+  for (let count = 0; count < 300; count++) client.report(WIN);
+  await Promise.resolve();
+  expect(onPending).toHaveBeenLastCalledWith(300);
+  expect(reads.mock.calls.length).toBeLessThan(5 * 300);
+});
+
 it.each(['next', 'flush'])(
   'keeps 250 outcomes through a reload, and %s sends them in order',
   async (method) => {
