@@ -54,7 +54,7 @@ export interface LogOptions extends ReadOptions {
   source?: string | undefined;
   /**
    * What a row with no id gets. `hash`, the default, is the same in every copy of the file, but takes memory for
-   * each distinct row. `line` is free, and suits work that stores no ids.
+   * each distinct row. `line` leaves it empty and known by its line alone, which suits work that stores no ids.
    */
   missingIds?: 'hash' | 'line';
   /** Told of each row that is dropped because it repeats an earlier one, id and all. */
@@ -129,7 +129,7 @@ export function readLog(file: string, options: LogOptions): AsyncGenerator<LogRo
     };
 
     if (id === undefined) {
-      outcome.id = makeId ? makeId(withComponentsInData(outcome)) : `line ${place.line}`;
+      outcome.id = makeId ? makeId(withComponentsInData(outcome)) : '';
     } else if (isRepeat(outcome)) {
       options.onRepeat?.();
       return undefined;

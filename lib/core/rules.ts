@@ -16,6 +16,8 @@ export interface Rules {
   pools: ReadonlyMap<string, PoolSettings>;
   /** The rules of each arm of the running experiment. */
   arms: ReadonlyMap<string, Rules>;
+  /** False where nobody will be served, so that nobody need remember which levels they have seen. */
+  selects: boolean;
   /** The arm that these are the rules of. */
   arm?: string | undefined;
 }
@@ -33,6 +35,7 @@ export function compileRules(settings: Settings, version: number, arm?: string):
     arms: new Map(
       arms.map((each) => [each.name, compileRules(settingsOfArm(settings, each), version, each.name)]),
     ),
+    selects: true,
     arm,
   };
 }

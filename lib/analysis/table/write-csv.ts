@@ -12,6 +12,8 @@ const PLAIN = /^\w[\w.-]*$/;
 const NEEDS_QUOTES = /[",;\t\r\n]/;
 
 function formatCell(value: CsvValue): string {
+  // The same digits, but past V8's cache of numbers as text, which only keeps garbage alive.
+  if (Number.isFinite(value)) return JSON.stringify(value);
   if (typeof value !== 'string') return value === undefined ? '' : `${value}`;
   if (PLAIN.test(value)) return value;
   const text = escapeText(value);

@@ -27,12 +27,10 @@ export class MemoryGame {
   readonly #enrolments = new Map<string, Enrolment>();
   readonly #holds = new Map<string, { player: string; until: number }>();
 
-  readonly #selects: boolean;
-
   /** A game that will never be asked for `next` can say so, and need not remember who has seen what. */
   constructor(settings: Settings, { selects = true }: { selects?: boolean } = {}) {
-    this.#selects = selects;
     this.#rules = compileRules(settings, 1);
+    this.#rules.selects = selects;
   }
 
   get rules(): Readonly<Rules> {
@@ -68,7 +66,7 @@ export class MemoryGame {
     this.#players.set(player.id, player);
     this.#catalogue.put(applyToLevel(rules, level, records));
     rules.terms = learnTerms(rules, records);
-    if (spill && this.#selects) {
+    if (spill) {
       const key = spillKey(player.id, spill);
       this.#spills.set(key, (this.#spills.get(key) ?? new Set<number>()).add(spill.ordinal));
     }

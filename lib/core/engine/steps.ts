@@ -73,10 +73,11 @@ export function applyToPlayer(
   const { result } = outcome;
   // A grade is not a play of its own: its `done` outcome was.
   const isPlay = !isTutorial && outcome.grades === undefined;
-  const leaves = isPlay && (rules.settings.leavesPool === 'seen' || result === 'win' || result === 'done');
+  const isSeen = isPlay && rules.selects;
+  const leaves = isSeen && (rules.settings.leavesPool === 'seen' || result === 'win' || result === 'done');
   let { seen } = player;
   if (leaves) seen = markSeen(seen, pool, ordinal, result === 'done');
-  else if (isPlay) seen = markTried(seen, pool, ordinal);
+  else if (isSeen) seen = markTried(seen, pool, ordinal);
   const spills = leaves && ordinal >= INLINE_ORDINALS;
 
   return {

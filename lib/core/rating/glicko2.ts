@@ -20,6 +20,8 @@ const SETTLED_DEVIATION = 100;
 const MAX_GUARDED_STEP = 20;
 const ATTENUATION_PER_VARIANCE = 3 / (Math.PI * POINTS_PER_LOGIT) ** 2;
 const SOLVER_TOLERANCE = 1e-8;
+/** After a Newton step this small, the error is under its square: Glickman's tolerance at worst. */
+const LAST_NEWTON_STEP = 5e-4;
 const MAX_SOLVER_STEPS = 100;
 
 export const glicko2SettingsSchema = z.strictObject({
@@ -65,7 +67,7 @@ function nextVolatility(
 ): number {
   const tauSquared = tau * tau;
   let low = -tauSquared / 2; // `pull` is never below -1/2
-  let high = 2 * Math.log(MAX_VOLATILITY / sigma);
+  let high = (tauSquared * square(surprise * MAX_VOLATILITY)) / 2; // any root above this is past the cap
   let x = 0;
   let variance = sigma * sigma;
   for (let step = 0; step < MAX_SOLVER_STEPS; step++) {
@@ -79,11 +81,31 @@ function nextVolatility(
 
     const newton = x - f / slope;
     const next = newton >= low && newton <= high ? newton : (low + high) / 2;
-    if (Math.abs(next - x) < SOLVER_TOLERANCE) break;
+    variance = sigma * sigma * Math.exp(next);
+    if (Math.abs(next - x) < (next === newton ? LAST_NEWTON_STEP : SOLVER_TOLERANCE)) break;
     x = next;
-    variance = sigma * sigma * Math.exp(x);
   }
   return Math.min(MAX_VOLATILITY, Math.sqrt(variance));
+}
+
+/** Steps 5 to 7, from the sums over a period's matches. */
+function conclude(
+  { rating, deviation }: Rating,
+  sigma: number,
+  information: number,
+  surprise: number,
+  tau: number,
+): Glicko2Rating {
+  const phiSquared = square(deviation / POINTS_PER_LOGIT);
+  const volatility =
+    information === 0 ? sigma : nextVolatility(sigma, phiSquared, information, surprise, tau);
+  const widened = phiSquared + volatility * volatility;
+  const newPhiSquared = widened / (1 + widened * information);
+  return {
+    rating: rating + POINTS_PER_LOGIT * newPhiSquared * surprise,
+    deviation: Math.min(MAX_DEVIATION, POINTS_PER_LOGIT * Math.sqrt(newPhiSquared)),
+    volatility,
+  };
 }
 
 /** One rating period. With no matches, only the deviation grows. */
@@ -100,18 +122,7 @@ export function ratePeriod(
     information += g * g * expected * (1 - expected);
     surprise += g * (score - expected);
   }
-
-  const phiSquared = square(self.deviation / POINTS_PER_LOGIT);
-  const volatility =
-    matches.length === 0
-      ? self.volatility
-      : nextVolatility(self.volatility, phiSquared, information, surprise, tau);
-  const newPhiSquared = 1 / (1 / (phiSquared + volatility * volatility) + information);
-  return {
-    rating: self.rating + POINTS_PER_LOGIT * newPhiSquared * surprise,
-    deviation: Math.min(MAX_DEVIATION, POINTS_PER_LOGIT * Math.sqrt(newPhiSquared)),
-    volatility,
-  };
+  return conclude(self, self.volatility, information, surprise, tau);
 }
 
 /** Each match is one period, and both sides are updated from each other's values before it. */
@@ -124,8 +135,11 @@ export function createGlicko2(settings: Glicko2Settings): Model {
     return expectedScore(player, level, attenuation(variance));
   };
   const rate = (self: Estimate & Partial<Glicko2Rating>, opponent: Rating, score: number): Glicko2Rating => {
-    const { rating, deviation, volatility = settings.volatility } = self;
-    return ratePeriod({ rating, deviation, volatility }, [{ opponent, score }], settings.tau);
+    // A period of one match, without the list that `ratePeriod` would need.
+    const g = attenuation(square(opponent.deviation));
+    const expected = expectedScore(self, opponent, g);
+    const sigma = self.volatility ?? settings.volatility;
+    return conclude(self, sigma, g * g * expected * (1 - expected), g * (score - expected), settings.tau);
   };
   /** Takes only the guard's share of a whole update. */
   const rateGuarded = (

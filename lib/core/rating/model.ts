@@ -85,7 +85,12 @@ export function clamp(value: number, min: number, max: number): number {
   return Math.min(max, Math.max(min, value));
 }
 
+/** `Math.round`, without the branch that makes it several times slower. It never gives -0, which JSON cannot hold. */
+export function nearest(value: number): number {
+  return Math.floor(value + 0.5);
+}
+
 /** Saves stored bytes, and is far finer than any step that matters. */
 export function roundPoints(points: number): number {
-  return Math.round(points * 10_000) / 10_000;
+  return nearest(points * 10_000) / 10_000;
 }

@@ -1,6 +1,6 @@
 // A player's passing form, and their offsets for one skill or one level. Each is a Gaussian effect of mean zero,
 // kept as two fading sums that do not depend on its variance, so the game can learn that variance, even to be zero.
-import { clamp, type Terms } from '../model.ts';
+import { clamp, nearest, type Terms } from '../model.ts';
 import { BASE, digit, digitAt, findSlot, KEY_WIDTH, keyOf, pairAt, promote } from '../slots.ts';
 import { TERM, termAt } from './terms.ts';
 
@@ -74,7 +74,7 @@ export function remember(
   const at = findSlot(slots, WIDTH, key);
   const history = historyAt(slots, at);
   const { surprise, information } = updateEffect(history, variance, news, FADE);
-  const steps = clamp(Math.round(surprise / SURPRISE_STEP) + SURPRISE_ZERO, 0, BASE * BASE - 1);
+  const steps = clamp(nearest(surprise / SURPRISE_STEP) + SURPRISE_ZERO, 0, BASE * BASE - 1);
   const digits = [
     digit(Math.floor(steps / BASE)),
     digit(steps % BASE),

@@ -1,4 +1,5 @@
 // The note that a player's update leaves for the level's and for the terms'. It is stored, so it is whole numbers.
+import { nearest } from '../model.ts';
 
 export interface Evidence {
   /** The player's lead over the level that they saw, in logits, with every shift. */
@@ -21,8 +22,7 @@ const FINE = 1000;
 const COARSE = 100;
 const HEAD = 7;
 
-/** `| 0` also turns -0, which JSON cannot hold, into 0. */
-const whole = (value: number): number => Math.round(value) | 0;
+const whole = (value: number): number => nearest(value) | 0;
 
 export function roundSlope(slope: number): number {
   return whole(slope * COARSE) / COARSE;

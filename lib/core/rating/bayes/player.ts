@@ -2,6 +2,7 @@ import {
   type Attempt,
   type Estimate,
   logistic,
+  nearest,
   type PlayerUpdate,
   POINTS_PER_LOGIT,
   type Rating,
@@ -182,7 +183,7 @@ function practise(terms: Terms, attempts: number, trace: number[]): { gain: numb
 
 function packForm(streak: Effect, form: Effect): number[] {
   return [streak.surprise, streak.information, form.surprise, form.information].map(
-    (value) => Math.round(value * FORM_UNIT) | 0,
+    (value) => nearest(value * FORM_UNIT) | 0,
   );
 }
 

@@ -1,6 +1,6 @@
 // How a rating came to depend on the slow terms: the slopes of its mean and variance in each, carried forward through
 // every update. It lets a later outcome correct those terms, and a level be corrected when they change.
-import { clamp, type Terms } from '../model.ts';
+import { clamp, nearest, type Terms } from '../model.ts';
 import type { Match, Step } from './filter.ts';
 import { SLOW_TERMS, TERM, TERM_COUNT, termAt } from './terms.ts';
 
@@ -25,11 +25,15 @@ export interface LogitSlopes {
   used: number;
 }
 
+// Copying these is far quicker than growing a list. The slopes are made as doubles, so that they need no converting.
+const ZERO_TRACE = Array.from({ length: OWN_DRIFT + 1 }, () => 0);
+const ZERO_SLOPES = Array.from({ length: TERM_COUNT }, () => -0);
+
 const at = (trace: Trace, index: number): number => (trace[index] ?? 0) / UNIT;
-const stored = (value: number): number => Math.round(clamp(value * UNIT, -LIMIT, LIMIT)) | 0;
+const stored = (value: number): number => nearest(clamp(value * UNIT, -LIMIT, LIMIT)) | 0;
 
 export function emptyTrace(): number[] {
-  return Array.from({ length: OWN_DRIFT + 1 }, () => 0);
+  return ZERO_TRACE.slice();
 }
 
 /** Notes that a mean or a variance has taken `slope` times a term whose value is `value`. */
@@ -46,15 +50,13 @@ function varianceSlope(trace: Trace, spreadTerm: number, term: number): number {
 
 /** The slopes in the other terms are left at 0. */
 export function logitSlopes(player: Trace, level: Trace, match: Match): { slopes: number[]; used: number } {
-  const slopes: number[] = [];
+  const slopes = ZERO_SLOPES.slice();
   for (let term = 0; term < SLOW_TERMS; term++) {
     const ofVariance =
       varianceSlope(player, TERM.playerSpread, term) + varianceSlope(level, TERM.levelSpread, term);
-    slopes.push(
-      match.g * (at(player, MEAN + term) - at(level, MEAN + term)) + match.varianceSlope * ofVariance,
-    );
+    slopes[term] =
+      match.g * (at(player, MEAN + term) - at(level, MEAN + term)) + match.varianceSlope * ofVariance;
   }
-  while (slopes.length < TERM_COUNT) slopes.push(0);
   const used =
     match.g * (at(player, USED_BY_MEAN) - at(level, USED_BY_MEAN)) +
     match.varianceSlope * (at(player, USED_BY_VARIANCE) + at(level, USED_BY_VARIANCE));
@@ -70,16 +72,17 @@ export function advanceTrace(
   scale: number,
 ): number[] {
   const byLogit = scale * step.moveByLogit;
-  const next = [
-    stored(at(trace, USED_BY_MEAN) + byLogit * used + step.moveByVariance * at(trace, USED_BY_VARIANCE)),
-  ];
+  const next = emptyTrace();
+  next[USED_BY_MEAN] = stored(
+    at(trace, USED_BY_MEAN) + byLogit * used + step.moveByVariance * at(trace, USED_BY_VARIANCE),
+  );
   for (let term = 0; term < SLOW_TERMS; term++) {
     const byVariance = step.moveByVariance * varianceSlope(trace, spreadTerm, term);
-    next.push(stored(at(trace, MEAN + term) + byLogit * (slopes[term] ?? 0) + byVariance));
+    next[MEAN + term] = stored(at(trace, MEAN + term) + byLogit * (slopes[term] ?? 0) + byVariance);
   }
   for (let index = USED_BY_VARIANCE; index <= OWN_DRIFT; index++) {
     // Truncating lets a slope die away, where rounding would leave it stuck.
-    next.push((step.varianceByVariance * (trace[index] ?? 0)) | 0);
+    next[index] = (step.varianceByVariance * (trace[index] ?? 0)) | 0;
   }
   return next;
 }
