@@ -39,7 +39,7 @@ function printHeader(...names: string[]): void {
 
 async function ratedRows(file: string): Promise<LogRow[]> {
   const rows: LogRow[] = [];
-  for await (const batch of readLog(file, { missingIds: 'line', onBadRow: console.error })) {
+  for await (const batch of readLog(file, { missingIds: 'empty', onBadRow: console.error })) {
     rows.push(...batch.filter(({ outcome: { result } }) => result === 'win' || result === 'loss'));
   }
   return rows;

@@ -54,9 +54,9 @@ export interface LogOptions extends ReadOptions {
   source?: string | undefined;
   /**
    * What a row with no id gets. `hash`, the default, is the same in every copy of the file, but takes memory for
-   * each distinct row. `line` leaves it empty and known by its line alone, which suits work that stores no ids.
+   * each distinct row. `empty` is free, and suits work that stores no ids.
    */
-  missingIds?: 'hash' | 'line';
+  missingIds?: 'hash' | 'empty';
   /** Told of each row that is dropped because it repeats an earlier one, id and all. */
   onRepeat?: () => void;
 }
@@ -107,7 +107,7 @@ export function readLog(file: string, options: LogOptions): AsyncGenerator<LogRo
   const readSkills = remembering((cell) =>
     check('skills', levelEditSchema.shape.skills, readList('skills', cell)),
   );
-  const makeId = options.missingIds === 'line' ? undefined : createIdMaker(options.source ?? '');
+  const makeId = options.missingIds === 'empty' ? undefined : createIdMaker(options.source ?? '');
   const isRepeat = createRepeatCheck();
 
   return readTable(file, LOG, options, (cells, notation, place) => {

@@ -10,12 +10,3 @@ export function createReplayer(game: MemoryGame): (row: LogRow) => OutcomeRecord
     return game.record(row.outcome, row.outcome.time ?? 0);
   };
 }
-
-/** Plays a log into `game` in the file's order. */
-export async function* replayLog(
-  game: MemoryGame,
-  log: AsyncIterable<readonly LogRow[]>,
-): AsyncGenerator<OutcomeRecord[]> {
-  const play = createReplayer(game);
-  for await (const rows of log) yield rows.map(play);
-}

@@ -28,7 +28,7 @@ const MAX_OUTCOMES = 3_000_000;
 async function loadLog(file: string, options: LogOptions): Promise<{ rows: LogRow[]; unrated: LevelEdit[] }> {
   const rows: LogRow[] = [];
   const unrated = new Map<string, LevelEdit>();
-  for await (const batch of readLog(file, { ...options, missingIds: 'line' })) {
+  for await (const batch of readLog(file, { ...options, missingIds: 'empty' })) {
     for (const row of batch) {
       const { result, level } = row.outcome;
       if (result === 'win' || result === 'loss') rows.push(row);

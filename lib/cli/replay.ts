@@ -93,7 +93,7 @@ export async function replay(logFile: string, options: ReplayOptions): Promise<v
   async function* predictions(onProgress: (share: number) => void): AsyncGenerator<CsvRow[]> {
     const onRepeat = (): number => repeats++;
     const reading = { column, dates, decimal, onBadRow, onProgress, onRepeat };
-    for await (const rows of readLog(logFile, { ...reading, missingIds: 'line' })) {
+    for await (const rows of readLog(logFile, { ...reading, missingIds: 'empty' })) {
       for (const { play, scores } of rivals) for (const row of rows) scores.addRecord(play(row));
       // No record outlives its row: a batch of them kept for later is costly to collect.
       const forecasts: CsvRow[] = [];

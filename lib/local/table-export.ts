@@ -11,12 +11,6 @@ import type { Storage } from './storage.ts';
 export type TypedItem = Record<string, unknown>;
 type Lines<Line> = AsyncIterable<Line> | Iterable<Line>;
 
-/** A line of an incremental export. A deletion has no new image. */
-export interface Change {
-  Keys: TypedItem;
-  NewImage?: TypedItem | undefined;
-}
-
 export interface WrittenExport {
   folder: string;
   itemCount: number;
@@ -29,7 +23,7 @@ const md5 = (data: string | Buffer): Buffer => createHash('md5').update(data).di
 const iso = (time: number): string => new Date(time).toISOString();
 
 /** The manifests come last, so an export that was cut short is not taken for one. */
-async function write(
+export async function writeExport(
   bucket: string,
   lines: Lines<string>,
   isFull: boolean,
@@ -82,8 +76,8 @@ async function write(
   return { folder: join(bucket, key), itemCount };
 }
 
-async function* asLines<Line>(items: Lines<Line>, wrap: (item: Line) => object): AsyncGenerator<string> {
-  for await (const item of items) yield JSON.stringify(wrap(item));
+async function* asLines(items: Lines<TypedItem>): AsyncGenerator<string> {
+  for await (const Item of items) yield JSON.stringify({ Item });
 }
 
 /** Writes under the folder `bucket` what DynamoDB's export to S3 would. */
@@ -92,27 +86,10 @@ export function writeFullExport(
   items: Lines<TypedItem>,
   time = Date.now(),
 ): Promise<WrittenExport> {
-  const lines = asLines(items, (Item) => ({ Item }));
-  return write(bucket, lines, true, {
+  return writeExport(bucket, asLines(items), true, {
     version: '2020-06-30',
     exportType: 'FULL_EXPORT',
     exportTime: iso(time),
-  });
-}
-
-export function writeIncrementalExport(
-  bucket: string,
-  changes: Lines<Change>,
-  { from, to }: { from: number; to: number },
-): Promise<WrittenExport> {
-  const Metadata = { WriteTimestampMicros: { N: `${to - 1}000` } };
-  const lines = asLines(changes, (change) => ({ Metadata, ...change }));
-  return write(bucket, lines, false, {
-    version: '2023-08-01',
-    exportType: 'INCREMENTAL_EXPORT',
-    exportFromTime: iso(from),
-    exportToTime: iso(to),
-    outputView: 'NEW_IMAGE',
   });
 }
 

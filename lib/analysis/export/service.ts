@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { type Column, FROM_GRADE, ORDER, TABLES, type TableName } from '../../service/export/tables.ts';
 import { JOURNAL_KINDS } from '../../service/store/keys.ts';
+import { readPages } from '../pages.ts';
 import type { Cell, Row } from './database.ts';
 
 type Served = Record<string, unknown>;
@@ -12,13 +13,7 @@ const PAGE = '1000';
 
 async function list(get: Get, route: string, query: Record<string, string> = {}): Promise<Served[]> {
   const all: Served[] = [];
-  let cursor: string | undefined;
-  do {
-    const search = new URLSearchParams({ ...query, limit: PAGE, ...(cursor && { cursor }) });
-    const page = await get<{ items: Served[]; cursor?: string }>(`${route}?${search}`);
-    all.push(...page.items);
-    cursor = page.cursor;
-  } while (cursor);
+  for await (const page of readPages<Served>(get, route, { ...query, limit: PAGE })) all.push(...page);
   return all;
 }
 

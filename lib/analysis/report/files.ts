@@ -26,7 +26,7 @@ export function readEnrolments(file: string, options: ReadOptions): AsyncGenerat
 }
 
 export async function* readStudyLog(file: string, options: LogOptions): AsyncGenerator<StudyOutcome[]> {
-  for await (const rows of readLog(file, { ...options, missingIds: 'line' })) {
+  for await (const rows of readLog(file, { ...options, missingIds: 'empty' })) {
     yield rows.map(({ outcome: { player, level, result, time, seconds, credit }, arm, segment, skills }) => ({
       player,
       level,

@@ -17,7 +17,7 @@ export interface Section {
 }
 
 const STYLE = new Markup(`
-body { font: 16px/1.5 system-ui, sans-serif; color: #111; background: #fff; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
+body { font: 16px/1.5 system-ui, sans-serif; color: #111; background: #fff; max-width: 64rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
 h1 { margin-bottom: 0 } h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc } h3 { margin: 2rem 0 .25rem }
 li { margin: .3rem 0 }
 .headline { font-size: 1.25rem; font-weight: 600 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ExportOptions } from '../export.ts';
-import { EXPORT_HELP } from '../options.ts';
+import { EXPORT_HELP, keyOption } from '../options.ts';
 
 export function declareExport(program: Command): void {
   program
@@ -11,7 +11,7 @@ export function declareExport(program: Command): void {
     .addOption(new Option('--format <format>', 'of the tables').choices(['csv', 'parquet']).default('csv'))
     .option('--game <name>', "the game's name; an export of one game needs none")
     .option('--url <url>', "the service's address")
-    .addOption(new Option('--key <key>', 'a read, server or admin key').env('LEVELMATCH_KEY'))
+    .addOption(keyOption('a read, server or admin key'))
     .action(async (path: string | undefined, options: ExportOptions) => {
       const { exportTables } = await import('../export.ts');
       await exportTables(path, options);

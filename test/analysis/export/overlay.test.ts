@@ -14,7 +14,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { openExport, readJournal } from '../../../lib/analysis/export/index.ts';
 import { readStudy } from '../../../lib/analysis/export/study.ts';
 import { resolveSettings } from '../../../lib/core/engine/index.ts';
-import { writeFullExport, writeIncrementalExport } from '../../../lib/local/table-export.ts';
+import { writeExport, writeFullExport } from '../../../lib/local/table-export.ts';
 import { hashId, logId, logKey, mainKey, settingsKey } from '../../../lib/service/store/keys.ts';
 import { shorten } from '../../../lib/service/store/short-player.ts';
 import { run } from '../../cli/run.ts';
@@ -56,6 +56,18 @@ const entry = (id, kind, value) =>
   item('journalEntry', { ...playerKey(id), sk: `${kind}#1`, kind, entry: JSON.stringify(value) });
 const put = (NewImage) => ({ Keys: { pk: NewImage.pk, sk: NewImage.sk }, NewImage });
 const remove = (image) => ({ Keys: put(image).Keys });
+
+function writeIncrementalExport(bucket, changes, { from, to }) {
+  const Metadata = { WriteTimestampMicros: { N: `${to - 1}000` } };
+  const lines = changes.map((change) => JSON.stringify({ Metadata, ...change }));
+  return writeExport(bucket, lines, false, {
+    version: '2023-08-01',
+    exportType: 'INCREMENTAL_EXPORT',
+    exportFromTime: new Date(from).toISOString(),
+    exportToTime: new Date(to).toISOString(),
+    outputView: 'NEW_IMAGE',
+  });
+}
 
 /** A full export, then an incremental one for each further list, an hour apart. */
 async function bucketOf(items, ...increments) {
