@@ -31,6 +31,7 @@ const index = (name) => ({
 // Gives back its event and environment, and misbehaves on request. `seen` holds the queue batches it was given.
 const PROBE = `
 const seen = [];
+let [running, most] = [0, 0];
 export async function handler(event, context) {
   if (event.Records) {
     seen.push(event.Records);
@@ -43,6 +44,12 @@ export async function handler(event, context) {
   if (act === 'throw') throw new Error('asked to throw');
   if (act === 'exit') process.exit(3);
   if (act === 'spin') for (;;);
+  if (act === 'crowd') {
+    most = Math.max(most, ++running);
+    await new Promise((done) => setTimeout(done, 100));
+    running--;
+    return { most };
+  }
   if (act === 'huge') return { statusCode: 200, body: 'x'.repeat(7_000_000) };
   if (act === 'release') for (const done of globalThis.release.splice(0)) done();
   if (act === 'log') { console.log('routine'); console.warn('worrying'); }

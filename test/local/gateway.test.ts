@@ -93,6 +93,12 @@ test.each([
   },
 );
 
+test('a crowd of requests takes turns, sixteen at a time', { timeout: 20_000 }, async () => {
+  const { probe } = await startProbe();
+  const replies = await Promise.all(Array.from({ length: 100 }, () => probe('/?act=crowd')));
+  expect(Math.max(...replies.map(({ most }) => most))).toBeLessThanOrEqual(16);
+});
+
 test("a function inherits none of the user's environment, and only its warnings are shown", async () => {
   vi.stubEnv('AWS_PROFILE', 'production');
   vi.stubEnv('HTTPS_PROXY', 'http://127.0.0.1:1');

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { devNull } from 'node:os';
+import pLimit from 'p-limit';
 import type { Credentials } from '../aws/endpoint.ts';
 import { REGION } from '../aws/names.ts';
 import type { FunctionDefinition } from '../template/stack.ts';
@@ -7,6 +8,12 @@ import { Instance } from './instance.ts';
 
 /** Lambda's limit on an event, and on a result. */
 export const MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
+
+/**
+ * One thread runs a function's invocations, so more at once would only bring each nearer its timeout. The rest wait
+ * their turn, and that time does not count.
+ */
+const MAX_RUNNING = 16;
 
 export interface FunctionHost {
   /** The bundle's `index.mjs`. */
@@ -41,6 +48,7 @@ function environment(definition: FunctionDefinition, host: FunctionHost): Record
 export class LocalFunction {
   readonly #definition: FunctionDefinition;
   readonly #host: FunctionHost;
+  readonly #limit = pLimit(MAX_RUNNING);
   readonly #running = new Set<Promise<string>>();
   #instance: Instance;
   #stopped = false;
@@ -63,7 +71,6 @@ export class LocalFunction {
   async invoke(event: string): Promise<unknown> {
     const { bundle, arn, memoryMegabytes, timeoutSeconds } = this.#definition;
     if (this.#stopped) throw new Error(`${bundle} has stopped`);
-    if (this.#instance.retired) this.#instance = this.#launch();
     const context = {
       awsRequestId: randomUUID(),
       functionName: bundle,
@@ -71,7 +78,10 @@ export class LocalFunction {
       invokedFunctionArn: arn,
       memoryLimitInMB: String(memoryMegabytes),
     };
-    const invocation = this.#instance.invoke(event, context, timeoutSeconds * 1000);
+    const invocation = this.#limit(() => {
+      if (this.#instance.retired) this.#instance = this.#launch();
+      return this.#instance.invoke(event, context, timeoutSeconds * 1000);
+    });
     this.#running.add(invocation);
     try {
       const result = await invocation;
