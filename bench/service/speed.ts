@@ -11,7 +11,9 @@ const HOT_LEVEL = 'level-0';
 /** Writers that contend for one item can be faster when there are fewer, so the baseline gets the best of these. */
 const BASELINE_CONCURRENCIES = [3, 6, 20];
 const LAG = { outcomes: 400, perSecond: 150 };
-const FRESHNESS = { plays: 200, perSecond: 25 };
+/** A full collection of this process, which holds the whole table, delays half a dozen plays. That must stay under 1%. */
+const FRESHNESS = { plays: 2000, perSecond: 25 };
+const WARM_UP_PLAYS = 200;
 
 /** Starts `count` tasks at random times, whether or not the earlier ones have ended. */
 async function arrive<Result>(
@@ -101,7 +103,7 @@ export const run: Suite = async (scale) => {
     scaled(PLAYERS),
     async (contender): Promise<Figures> => {
       // So that the API's code is as warm as the consumers'.
-      for (let play = 0; play < scaled(FRESHNESS.plays); play++) await contender.play();
+      for (let play = 0; play < scaled(WARM_UP_PLAYS); play++) await contender.play();
       await contender.cloud.drain(contender.consumers);
       const times = await timesToFreshLevel(contender, scaled(FRESHNESS.plays));
       return {
