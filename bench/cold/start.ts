@@ -1,22 +1,14 @@
-// How long things take to start: each handler's bundle, `--help` and `serve`.
+// How long things take to start: each handler's import and first reply, `--help` and `serve`.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { ENVIRONMENT } from '../../lib/service/environment.ts';
+import { startRuntime } from '../../lib/local/runtime.ts';
 import { bundleLambdas } from '../../scripts/build/bundle.ts';
 import { CLI, DIST, inFolder, runNode, withServer } from '../support/process.ts';
 import { percentile, printTable, type Suite } from '../support/results.ts';
+import { firstEvents, lambdaEnvironment } from './first-events.ts';
 
 const ROUNDS = 11;
 const HANDLERS = ['api', 'rate-players', 'rate-levels'];
-
-/** No handler is called, and none calls out as it loads. */
-const LAMBDA_ENVIRONMENT = {
-  ...Object.fromEntries(Object.values(ENVIRONMENT).map((name) => [name, '20'])),
-  AWS_REGION: 'us-east-1',
-  AWS_ENDPOINT_URL: 'http://127.0.0.1',
-  AWS_ACCESS_KEY_ID: 'bench',
-  AWS_SECRET_ACCESS_KEY: 'bench',
-};
 
 const TIME_IMPORT = `
   const [start, before] = [performance.now(), process.cpuUsage()];
@@ -24,11 +16,28 @@ const TIME_IMPORT = `
   const { user, system } = process.cpuUsage(before);
   console.log(JSON.stringify([performance.now() - start, (user + system) / 1000]));`;
 
-async function timeImport(folder: string): Promise<[wall: number, cpu: number]> {
+/** Both figures run from the start of the process. One counts only if the work was done. */
+const TIME_FIRST_REPLY = `
+  const { handler } = await import(process.argv[1]);
+  const reply = await handler(JSON.parse(process.argv[2]), { getRemainingTimeInMillis: () => 30_000 });
+  const [elapsed, { user, system }] = [performance.now(), process.cpuUsage()];
+  const { statusCode = 200, batchItemFailures = [], body = '{}' } = reply;
+  if (statusCode !== 200 || batchItemFailures.length > 0 || JSON.parse(body).rejected?.length > 0)
+    throw new Error(JSON.stringify(reply));
+  console.log(JSON.stringify([elapsed, (user + system) / 1000]));`;
+
+type Times = [wall: number, cpu: number];
+
+async function timeScript(
+  script: string,
+  folder: string,
+  env: Record<string, string>,
+  event = {},
+): Promise<Times> {
   const url = pathToFileURL(join(folder, 'index.mjs')).href;
-  return JSON.parse(
-    (await runNode(['--input-type=module', '-e', TIME_IMPORT, url], LAMBDA_ENVIRONMENT)).stdout,
-  );
+  const { stdout } = await runNode(['--input-type=module', '-e', script, url, JSON.stringify(event)], env);
+  // The handler's own log comes first.
+  return JSON.parse(String(stdout.trim().split('\n').at(-1)));
 }
 
 /** The tasks take turns, so that a change in the machine's load falls on all alike. */
@@ -46,15 +55,50 @@ async function medians(rounds: number, tasks: (() => Promise<number[]>)[]): Prom
   );
 }
 
+const built = (name: string): string => join(DIST, 'lambdas', name);
+
+/** `folder` holds the bundles to compare with. */
+async function timeHandlers(
+  folder: string,
+  rounds: number,
+): Promise<{ imports: number[][]; replies: (string | number)[][] }> {
+  const runtime = await startRuntime();
+  try {
+    const [env, events] = [await lambdaEnvironment(runtime), await firstEvents(runtime)];
+    const imports = await medians(
+      rounds,
+      [join(folder, 'sdk'), ...HANDLERS.map(built)].map(
+        (bundle) => () => timeScript(TIME_IMPORT, bundle, env),
+      ),
+    );
+    const firsts: [name: string, bundle: string, event: () => object][] = [
+      ['the two SDK clients, one call each', join(folder, 'sdk-calls'), () => ({})],
+      ['`api`, `POST /next` with an outcome', built('api'), events.next],
+      ['`api`, the same for a guest', built('api'), events.guestNext],
+      ['`rate-players`, ten outcomes', built('rate-players'), events.outcomes],
+      ['`rate-levels`, ten records', built('rate-levels'), events.evidence],
+    ];
+    const replies = await medians(
+      rounds,
+      firsts.map(([, bundle, event]) => async () => {
+        await runtime.drained();
+        return timeScript(TIME_FIRST_REPLY, bundle, env, event());
+      }),
+    );
+    return {
+      imports,
+      replies: firsts.map(([name], index) => [`First reply: ${name}`, ...(replies[index] ?? [])]),
+    };
+  } finally {
+    await runtime.stop();
+  }
+}
+
 export const run: Suite = (scale) =>
   inFolder(async (folder) => {
     await bundleLambdas(import.meta.dirname, folder);
     const rounds = Math.ceil(ROUNDS * scale);
-    const bundles = [join(folder, 'sdk'), ...HANDLERS.map((name) => join(DIST, 'lambdas', name))];
-    const imports = await medians(
-      rounds,
-      bundles.map((bundle) => () => timeImport(bundle)),
-    );
+    const { imports, replies } = await timeHandlers(folder, rounds);
     const [help = []] = await medians(rounds, [
       () => runNode([CLI, '--help']).then(({ seconds, cpuSeconds }) => [seconds * 1000, cpuSeconds * 1000]),
     ]);
@@ -68,6 +112,7 @@ export const run: Suite = (scale) =>
       ['What', 'Time, ms', 'CPU time, ms'],
       [
         ...imports.map((times, index) => [`Importing ${names[index]}`, ...times]),
+        ...replies,
         ['`levelmatch --help`', ...help],
         ['`levelmatch serve`, until ready', ...serve],
       ],
