@@ -1,3 +1,4 @@
+import '../lib/service/configure-zod.ts';
 import type { APIGatewayProxyHandlerV2 } from 'aws-lambda';
 import { adminKeyReader } from '../lib/service/admin-secret.ts';
 import { createApi } from '../lib/service/api/handler.ts';

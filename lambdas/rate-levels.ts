@@ -1,3 +1,4 @@
+import '../lib/service/configure-zod.ts';
 import type { SQSHandler } from 'aws-lambda';
 import { createRateLevels } from '../lib/service/consumers/rate-levels.ts';
 import { lambdaSurroundings, rateLevelsServices } from '../lib/service/wiring.ts';

@@ -1,3 +1,4 @@
+import '../lib/service/configure-zod.ts';
 import type { SQSHandler } from 'aws-lambda';
 import { createRatePlayers } from '../lib/service/consumers/rate-players.ts';
 import { lambdaSurroundings, ratePlayersServices } from '../lib/service/wiring.ts';

@@ -1,11 +1,8 @@
 import * as z from 'zod';
+import { DEFAULT_ORIGINS, LOOPBACK_HOSTS } from './origins.ts';
 
 const ORIGIN_PATTERN =
   /^(\*|[a-z][a-z\d+.-]*:\/\/((\*\.)?[a-z\d_-]+(\.[a-z\d_-]+)*|\[[\da-f:]+\])(:(\d+|\*))?)$/;
-const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
-
-/** Pages on the developer's own machine. A site that is published must be listed. */
-export const DEFAULT_ORIGINS: readonly string[] = LOOPBACK_HOSTS.map((host) => `http://${host}:*`);
 
 /** As a browser writes it: in lower case, with no closing slash and no default port. */
 function tidyOrigin(origin: string): string {

@@ -1,5 +1,5 @@
+import { compileOwnRules } from './own-rules.ts';
 import type { Model, Terms } from './rating/model.ts';
-import { createModel } from './rating/models.ts';
 import type { PoolSettings } from './selection/settings.ts';
 import type { SkillChain } from './selection/skills.ts';
 import { type Settings, settingsOfArm } from './settings.ts';
@@ -22,20 +22,10 @@ export interface Rules {
   arm?: string | undefined;
 }
 
-export function compileRules(settings: Settings, version: number, arm?: string): Rules {
-  const arms = arm === undefined ? (settings.experiment?.arms ?? []) : [];
-  return {
-    settings,
-    version,
-    model: createModel(settings.model),
-    terms: [],
-    tutorialSteps: new Map(settings.tutorial.map((id, step) => [id, step])),
-    chain: new Map(Object.entries(settings.skillChain)),
-    pools: new Map(Object.entries(settings.pools)),
-    arms: new Map(
-      arms.map((each) => [each.name, compileRules(settingsOfArm(settings, each), version, each.name)]),
-    ),
-    selects: true,
-    arm,
-  };
+export function compileRules(settings: Settings, version: number): Rules {
+  const arms = (settings.experiment?.arms ?? []).map((arm): [string, Rules] => [
+    arm.name,
+    compileOwnRules(settingsOfArm(settings, arm), version, arm.name),
+  ]);
+  return { ...compileOwnRules(settings, version), arms: new Map(arms) };
 }

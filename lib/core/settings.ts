@@ -71,6 +71,4 @@ export function settingsOfArm(settings: Settings, arm: Arm): Settings {
   }
 }
 
-export function levelsAreFrozen({ frozenLevels, experiment }: Settings): boolean {
-  return frozenLevels || experiment?.freezeLevels === true;
-}
+export { levelsAreFrozen } from './own-rules.ts';

@@ -87,6 +87,9 @@ describe('the bundles', () => {
 
   it.each([
     ['the Secrets Manager client', 'com.amazonaws.secretsmanager'],
+    ['the JWT library', 'ERR_JWT_EXPIRED'],
+    ['the routes that are not for play', '/repair/void'],
+    ["the settings' schemas", 'Outcomes move players only.'],
     ['the console', '<title>levelmatch console'],
   ])("keep %s out of api's cold start", async (_, mark) => {
     const holdsMark = (file) => readFileSync(join(root, file), 'utf8').includes(mark);

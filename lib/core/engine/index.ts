@@ -1,18 +1,21 @@
 // All that the other layers may use of the core.
-export { DEFAULT_ORIGINS } from '../access-settings.ts';
+
 export * from '../components/index.ts';
 export * from '../experiments/enrolment.ts';
 export * from '../grade.ts';
 export * from '../input.ts';
 export * from '../level.ts';
 export * from '../matching/index.ts';
+export { DEFAULT_ORIGINS } from '../origins.ts';
 export * from '../outcome.ts';
+export { compileOwnRules } from '../own-rules.ts';
 export * from '../player.ts';
 export * from '../presets.ts';
 export * from '../random.ts';
 export { MAX_DEVIATION, type Rating, type Terms } from '../rating/model.ts';
 export * from '../rules.ts';
-export { type Curve, curveAt } from '../selection/curves.ts';
+export type { Curve } from '../selection/curve-settings.ts';
+export { curveAt } from '../selection/curves.ts';
 export * from '../selection/listing.ts';
 export { createOutlook } from '../selection/outlook.ts';
 export * from '../selection/reply.ts';

@@ -14,6 +14,17 @@ import {
 } from './listing.ts';
 import type { Outlook } from './outlook.ts';
 
+export const POLICY_NAMES = [
+  'windowed',
+  'closest',
+  'random',
+  'increasing',
+  'fixed-order',
+  'most-informative',
+  'fewest-results',
+] as const;
+export type PolicyName = (typeof POLICY_NAMES)[number];
+
 /** A way to choose: the search serves the level of least cost, and draws lots among equals. Infinity is never served. */
 export interface Policy {
   ladder: Ladder;

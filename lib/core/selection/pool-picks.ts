@@ -1,11 +1,11 @@
 import { hasOneResultToGo, type Level } from '../level.ts';
+import { levelsAreFrozen } from '../own-rules.ts';
 import { createRandom, scramble } from '../random.ts';
-import { levelsAreFrozen } from '../settings.ts';
 import type { Pick, Picker } from './picker.ts';
+import type { PolicyName } from './policies.ts';
 import * as policies from './policies.ts';
 import { findLevels, type Search } from './search.ts';
 import { seenIn, startCycle } from './seen.ts';
-import type { PolicyName } from './settings.ts';
 import { linksAhead } from './skills.ts';
 import { read, type Steps } from './source.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { idSchema, slugSchema } from '../input.ts';
-import { selectionSettings } from './settings.ts';
+import { POLICY_NAMES } from './policies.ts';
 
 const MAX_COUNT = 100;
 
@@ -17,12 +17,14 @@ export const nextRequestSchema = z.strictObject({
 });
 export type NextRequest = z.input<typeof nextRequestSchema>;
 
+export const ratingViewSchema = z.object({ rating: z.number(), deviation: z.number() });
+
 const offerSchema = z.object({
   id: idSchema,
   rating: z.number(),
   winProbability: z.number(),
   pool: z.string(),
-  reason: z.enum(['tutorial', 'first-level', 'exploring', ...selectionSettings.policy.options]),
+  reason: z.enum(['tutorial', 'first-level', 'exploring', ...POLICY_NAMES]),
   repeat: z.boolean().describe('Whether the player has had it before.'),
   choice: z.enum(['easier', 'matched', 'harder']).optional(),
   data: z.unknown().optional(),
@@ -34,7 +36,7 @@ export const nextReplySchema = z.object({
   empty: z.enum(['nothing-left', 'rating-too-low']).optional().describe('Why there are no levels.'),
   desiredWinRate: z.number(),
   window: z.number().describe('Half-width of the narrowest window that holds the levels picked.'),
-  player: z.object({ rating: z.number(), deviation: z.number() }),
+  player: ratingViewSchema,
   experiment: z.object({ name: z.string(), arm: z.string() }).optional(),
   run: z
     .object({ number: z.int(), losses: z.int(), ended: z.boolean() })

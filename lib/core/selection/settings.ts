@@ -1,23 +1,15 @@
 import * as z from 'zod';
 import { idSchema, slugSchema } from '../input.ts';
 import { ratingSchema } from '../rating/model.ts';
-import { curveSchema } from './curves.ts';
-import { skillChainSchema } from './skills.ts';
+import { skillChainSchema } from './chain-settings.ts';
+import { curveSchema } from './curve-settings.ts';
+import { POLICY_NAMES } from './policies.ts';
 import { WHOLE_POOL_LIMIT } from './source.ts';
 
 const MAX_TUTORIAL_LEVELS = 100;
 const MAX_POOLS = 16;
 
-const policySchema = z.enum([
-  'windowed',
-  'closest',
-  'random',
-  'increasing',
-  'fixed-order',
-  'most-informative',
-  'fewest-results',
-]);
-export type PolicyName = z.output<typeof policySchema>;
+const policySchema = z.enum(POLICY_NAMES);
 
 const levelListSchema = (limit: number): z.ZodArray<z.ZodString> =>
   z

@@ -1,7 +1,6 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { StoredKey } from '../store/api-keys.ts';
 import type { Game } from '../store/games.ts';
-import { verifyToken } from './guests/tokens.ts';
 import { Problem } from './problem.ts';
 import type { ApiServices } from './services.ts';
 
@@ -57,6 +56,8 @@ export async function authenticate(
   } else if (timingSafeEqual(hashKey(key), hashKey(await services.adminKey()))) {
     return { role: 'admin', key: 'admin' };
   } else if (TOKEN_PATTERN.test(key)) {
+    // Loaded here, so that a game without guests never waits for the JWT library.
+    const { verifyToken } = await import('./guests/tokens.ts');
     const claims = game && (await verifyToken(services, game, key));
     if (claims) return { role: 'guest', ...claims };
     throw unauthorized('This token has expired, or is not for this game. Renew it at POST /guests/tokens.');

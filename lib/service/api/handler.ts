@@ -6,17 +6,20 @@ import { authenticate } from './auth.ts';
 import { admit } from './budget.ts';
 import { answerPreflight, corsHeaders, isPreflight } from './cors.ts';
 import { ERASED_REASON } from './intake.ts';
-import { servePage } from './pages.ts';
 import { Problem } from './problem.ts';
-import { ROUTES } from './routes.ts';
+import type { Route } from './route.ts';
+import { nextRoute } from './routes/next.ts';
+import { reportRoute } from './routes/outcomes.ts';
 import type { ApiServices } from './services.ts';
 
 type Response = APIGatewayProxyStructuredResultV2;
 
 export const MAX_BODY_BYTES = 1024 * 1024;
 
-// API Gateway has done the routing: it names the route that it matched, or "$default".
-const routesByKey = new Map(ROUTES.map((route) => [`${route.method} ${route.path}`, route]));
+/** A new instance is nearly always started for one of these. The others load when one of them is first called. */
+const PLAY_ROUTES = [nextRoute, reportRoute];
+const allRoutes = async (): Promise<readonly Route[]> => (await import('./routes.ts')).ROUTES;
+
 const pathSchema = z.object({ game: slugSchema });
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -39,8 +42,13 @@ export function createApi(services: ApiServices): (event: APIGatewayProxyEventV2
 }
 
 async function answer(services: ApiServices, event: APIGatewayProxyEventV2): Promise<Response> {
-  const route = routesByKey.get(event.routeKey);
-  if (!route) return (await servePage(event)) ?? refuseRoute(event);
+  // API Gateway has done the routing: it names the route that it matched, or "$default".
+  const isMatched = ({ method, path }: Route): boolean => `${method} ${path}` === event.routeKey;
+  const route = PLAY_ROUTES.find(isMatched) ?? (await allRoutes()).find(isMatched);
+  if (!route) {
+    const { servePage } = await import('./pages.ts');
+    return (await servePage(event)) ?? refuseRoute(await allRoutes(), event);
+  }
   const { game: gameName } = parseInput(pathSchema, event.pathParameters);
   const game = await services.store.games.get(gameName);
   const caller = await authenticate(services, game, event.headers.authorization);
@@ -65,9 +73,10 @@ function readBody({ body = '', isBase64Encoded }: APIGatewayProxyEventV2): unkno
   }
 }
 
-function refuseRoute({ rawPath }: APIGatewayProxyEventV2): never {
+function refuseRoute(routes: readonly Route[], { rawPath }: APIGatewayProxyEventV2): never {
   const path = rawPath.replace(/^(\/v1\/games\/)[^/]+/, '$1{game}');
-  const allow = ROUTES.filter((route) => route.path === path)
+  const allow = routes
+    .filter((route) => route.path === path)
     .map(({ method }) => method)
     .join(', ');
   throw allow

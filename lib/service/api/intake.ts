@@ -11,6 +11,7 @@ import { memoize } from '../batching.ts';
 import { playerMessage } from '../queues/messages.ts';
 import { logId } from '../store/keys.ts';
 import type { PlayerEntity } from '../store/players.ts';
+import type { Consistency } from '../store/table.ts';
 import { overAllowance, spendAllowance } from './guests/allowance.ts';
 import type { Call } from './route.ts';
 
@@ -130,13 +131,14 @@ async function sortByStore(
 ): Promise<Intake> {
   const newest = new Map(valid.map(({ outcome }) => [outcome.player, outcome]));
   const readRecord = async (id: string, outcome: Outcome): Promise<OutcomeRecord | undefined> => {
-    const inLog = async (): Promise<OutcomeRecord | undefined> =>
-      (await services.store.log.get(game.uid, id)).record;
+    const inLog = async (consistency: Consistency): Promise<OutcomeRecord | undefined> =>
+      (await services.store.log.get(game.uid, id, consistency)).record;
     const inPlayer = async (): Promise<OutcomeRecord | undefined> =>
       (await readPlayer(outcome.player))?.last.find(([entry]) => entry === id)?.[1];
     // In live play all but a player's newest outcome are resends, which the player's own item answers for.
-    if (outcome !== newest.get(outcome.player)) return (await inPlayer()) ?? inLog();
-    const [own, logged] = await Promise.all([inPlayer(), inLog()]);
+    if (outcome !== newest.get(outcome.player)) return (await inPlayer()) ?? inLog('strong');
+    // The newest is new or in `last`, unless it is resent long afterwards, when a stale log has it too.
+    const [own, logged] = await Promise.all([inPlayer(), inLog('eventual')]);
     return own ?? logged;
   };
   const looked = await Promise.all(

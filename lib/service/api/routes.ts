@@ -7,8 +7,9 @@ import { guestRoutes } from './routes/guests.ts';
 import { journalRoutes } from './routes/journals.ts';
 import { keyRoutes } from './routes/keys.ts';
 import { levelRoutes } from './routes/levels.ts';
+import { logRoute } from './routes/log.ts';
 import { nextRoute } from './routes/next.ts';
-import { outcomeRoutes } from './routes/outcomes.ts';
+import { reportRoute } from './routes/outcomes.ts';
 import { overviewRoutes } from './routes/overview.ts';
 import { playerRoutes } from './routes/players.ts';
 import { repairRoutes } from './routes/repairs.ts';
@@ -21,7 +22,8 @@ export const ROUTES: readonly Route[] = [
   ...gameRoutes,
   ...keyRoutes,
   ...levelRoutes,
-  ...outcomeRoutes,
+  reportRoute,
+  logRoute,
   nextRoute,
   gradeRoute,
   ...playerRoutes,

@@ -66,7 +66,7 @@ export async function consumeBatch<Message>(
 
   const failed = deliveries.filter(({ failure }) => failure);
   const deadLetters = deliveries.flatMap((delivery) => (delivery.failure ? [] : delivery.deadLetters));
-  inbox.telemetry.count({ ...counts, Retries: failed.length, DeadLetters: deadLetters.length });
+  await inbox.telemetry.count({ ...counts, Retries: failed.length, DeadLetters: deadLetters.length });
   return { batchItemFailures: failed.map(({ record }) => ({ itemIdentifier: record.messageId })) };
 }
 

@@ -11,13 +11,12 @@ import { type LevelMessage, levelMessageSchema } from '../queues/messages.ts';
 import type { Entry } from '../store/entities.ts';
 import { type Game, isOfEarlierModel } from '../store/games.ts';
 import { logId, playerHashOf } from '../store/keys.ts';
-import type { StoredLevel } from '../store/levels.ts';
+import type { LevelEntity, StoredLevel } from '../store/levels.ts';
 import type { Store } from '../store/store.ts';
 import type { LearnedRules } from '../store/terms.ts';
 import { consumeBatch, type Delivery, type Inbox, isolate } from './batch.ts';
 import { byGame } from './by-game.ts';
 import { fold, type Side } from './fold.ts';
-import { remove } from './removals.ts';
 
 export interface RateLevelsServices extends Inbox {
   store: Store;
@@ -26,6 +25,7 @@ export interface RateLevelsServices extends Inbox {
 interface LevelInput {
   id: string;
   record: OutcomeRecord;
+  aliveIn?: number | undefined;
 }
 
 /** Some sixty outcomes a write, while the level still fits the one read unit that every player pays for it. */
@@ -46,7 +46,11 @@ export function createRateLevels(
       const applied = await byGame(store.games, evidence, (game, own) => rateGame(store, game, own));
       const deadline = Date.now() + context.getRemainingTimeInMillis() / 4;
       await Promise.all(
-        removals.map((delivery) => isolate([delivery], () => remove(services, delivery, deadline))),
+        removals.map((delivery) =>
+          isolate([delivery], async () =>
+            (await import('./removals.ts')).remove(services, delivery, deadline),
+          ),
+        ),
       );
       return { OutcomesApplied: applied };
     });
@@ -54,8 +58,9 @@ export function createRateLevels(
 
 async function rateGame(store: Store, game: Game, deliveries: Delivery<LevelMessage>[]): Promise<number> {
   const inputs = deliveries.flatMap((delivery) => {
-    const records = delivery.message.type === 'evidence' ? delivery.message.records : [];
-    return records.map((record) => ({ id: logId(game.uid, record.outcome), record, delivery }));
+    if (delivery.message.type !== 'evidence') return [];
+    const { records, aliveIn } = delivery.message;
+    return records.map((record) => ({ id: logId(game.uid, record.outcome), record, aliveIn, delivery }));
   });
   // A standard queue keeps no order, but within a batch it can be restored.
   inputs.sort((a, b) => a.record.receivedAt - b.record.receivedAt);
@@ -67,7 +72,7 @@ async function rateGame(store: Store, game: Game, deliveries: Delivery<LevelMess
       ([level, own]) =>
         isolate(
           own.map(({ delivery }) => delivery),
-          () => rateLevel(store, game, learned.rules, level, own, 'retry'),
+          () => rateLevel(store, game, learned.rules, level, own),
         ),
     ),
   );
@@ -78,11 +83,19 @@ async function rateGame(store: Store, game: Game, deliveries: Delivery<LevelMess
   return records.length;
 }
 
-/** Does without the queue what it would do with one record. It throws rather than wait for a contested level. */
-export async function rateLevelAtOnce(store: Store, game: Game, record: OutcomeRecord): Promise<void> {
-  const learned = await store.terms.rulesOf(game, 'strong');
+/**
+ * Does without the queue what it would do with one record, from the terms and the level as the caller read them.
+ * It throws if the level has been written since.
+ */
+export async function rateLevelAtOnce(
+  store: Store,
+  game: Game,
+  learned: LearnedRules,
+  level: LevelEntity,
+  record: OutcomeRecord,
+): Promise<void> {
   const inputs = [{ id: logId(game.uid, record.outcome), record }];
-  const applied = await rateLevel(store, game, learned.rules, record.outcome.level, inputs, 'throw');
+  const applied = await rateLevel(store, game, learned.rules, record.outcome.level, inputs, level);
   if (applied.size > 0) await learn(store, game, learned, [record]);
 }
 
@@ -99,37 +112,48 @@ async function learn(
   if (terms !== learned.rules.terms) await store.terms.offer(game.uid, learned, terms);
 }
 
-/** Returns the outcomes that were new, and not void. */
+/** The level, without its `last` if one read shows that all of it is marked. */
+async function readLevel(store: Store, uid: string, id: string, given?: LevelEntity): Promise<LevelEntity> {
+  const entity = given ?? (await store.levels.get(uid, id, 'strong'));
+  if (!entity) throw new Error('Evidence names a level that is not stored');
+  const seal = sealOf(entity.last);
+  return seal && (await store.log.isSealed(uid, seal)) ? { ...entity, last: [] } : entity;
+}
+
+/** The entry that is marked after the others of its write, and then answers for them. A lone one needs no seal. */
+function sealOf(last: LevelEntity['last']): string | undefined {
+  return last.length > 1 ? last.at(-1)?.[0] : undefined;
+}
+
+/** Returns the outcomes that were new, and not void. With `given`, it makes one attempt, on that copy of the level. */
 async function rateLevel(
   store: Store,
   game: Game,
   rules: Rules,
   id: string,
   inputs: LevelInput[],
-  ifContested: 'retry' | 'throw',
+  given?: LevelEntity,
 ): Promise<Set<string>> {
   const { uid } = game;
   const voided = new Set<string>();
   /** The records that the log is not known to hold beside a position. */
   const unlogged = new Map(inputs.map((input) => [input.id, input.record]));
-  const writeMark = async ([entry, position]: Entry<number>): Promise<void> => {
-    await store.log.mark(uid, entry, { position, record: unlogged.get(entry) });
+  const aliveIn = new Map(inputs.map((input) => [input.id, input.aliveIn]));
+  const writeMark = async ([entry, position]: Entry<number>, sealed = false): Promise<void> => {
+    await store.log.mark(uid, entry, { position, record: unlogged.get(entry) }, sealed);
     unlogged.delete(entry);
   };
+  let seal: string | undefined;
 
   const side: Side<StoredLevel, number, LevelInput> = {
     capacity: LAST_CAPACITY,
-    async read() {
-      const entity = await store.levels.get(uid, id, 'strong');
-      if (!entity) throw new Error('Evidence names a level that is not stored');
-      return entity;
-    },
+    read: () => readLevel(store, uid, id, given),
     async readMark(entry, consistency) {
       const { record, position, void: isVoid } = await store.log.get(uid, entry, consistency);
       if (isVoid) voided.add(entry);
       const logged = record && position;
       // Asked after the log: marks are deleted only behind a tombstone, so without one none is missing.
-      const erased = !logged && (await store.erasure.isErased(uid, playerHashOf(entry)));
+      const erased = !logged && (await store.erasure.isErased(uid, playerHashOf(entry), aliveIn.get(entry)));
       if (logged || erased) unlogged.delete(entry);
       return erased ? ERASED : position;
     },
@@ -142,12 +166,16 @@ async function rateLevel(
     },
     async write(entity) {
       const written = await store.levels.write(uid, entity);
-      if (!written && ifContested === 'throw') throw new Error('Someone else wrote the level first');
+      if (written) seal = sealOf(entity.last);
+      else if (given) throw new Error('Someone else wrote the level first');
       return written;
     },
   };
 
   const { marks, applied } = await fold(side, inputs);
-  await Promise.all([...marks].filter(([entry]) => unlogged.has(entry)).map(writeMark));
+  const due = [...marks].filter(([entry]) => unlogged.has(entry));
+  await Promise.all(due.filter(([entry]) => entry !== seal).map((entry) => writeMark(entry)));
+  const closing = due.find(([entry]) => entry === seal);
+  if (closing) await writeMark(closing, true);
   return new Set([...applied].filter((entry) => !voided.has(entry)));
 }

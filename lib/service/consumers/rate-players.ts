@@ -5,7 +5,6 @@ import {
   type Cycle,
   createPlayer,
   describeIssues,
-  type Level,
   type OutcomeRecord,
   type Player,
   type QueuedOutcome,
@@ -28,12 +27,14 @@ import {
 import type { Queue } from '../queues/queue.ts';
 import type { Game } from '../store/games.ts';
 import { logId } from '../store/keys.ts';
+import type { LevelEntity } from '../store/levels.ts';
 import type { Store } from '../store/store.ts';
+import type { Consistency } from '../store/table.ts';
+import type { LearnedRules } from '../store/terms.ts';
 import { consumeBatch, type Delivery, type Inbox, isolate } from './batch.ts';
 import { byGame, sum } from './by-game.ts';
 import { fold, type Side } from './fold.ts';
 import { watchForLulls } from './lulls.ts';
-import { matchTickets } from './match-tickets.ts';
 import { rateLevelAtOnce } from './rate-levels.ts';
 
 export interface RatePlayersServices extends Inbox {
@@ -50,8 +51,8 @@ type PlayerInput = { player: string; delivery: Delivery<PlayerMessage> } & (
 interface Batch {
   store: Store;
   game: Game;
-  rules: Promise<Rules>;
-  level(id: string): Promise<Level>;
+  learned: Promise<LearnedRules>;
+  level(id: string): Promise<LevelEntity>;
   /** The outcomes whose log items have both marks. */
   finished: Set<string>;
 }
@@ -72,7 +73,9 @@ export function createRatePlayers(
         byGame(store.games, ofType('outcomes', deliveries), (game, own) =>
           rateGame(services, game, own, quiet),
         ),
-        byGame(store.games, ofType('match', deliveries), (game, own) => matchTickets(store, game, own)),
+        byGame(store.games, ofType('match', deliveries), async (game, own) =>
+          (await import('./match-tickets.ts')).matchTickets(store, game, own),
+        ),
       ]);
       return { OutcomesApplied: applied };
     });
@@ -94,7 +97,10 @@ async function rateGame(
   quiet: boolean,
 ): Promise<number> {
   const inputs = deliveries.flatMap((delivery) => inputsOf(game, delivery));
-  const batch = openBatch(services.store, game, inputs);
+  // Outcomes that come together cannot all meet the levels as the one before left them, so cheaper reads will do.
+  const crowded = deliveries.length > 1;
+  const aliveIn = crowded ? await services.store.erasure.recentEpoch(game.uid) : undefined;
+  const batch = openBatch(services.store, game, inputs, crowded ? 'eventual' : 'strong');
   const toSend = new Map<string, OutcomeRecord>();
   const counts = await Promise.all(
     Array.from(
@@ -117,21 +123,18 @@ async function rateGame(
         ),
     ),
   );
-  await passOn(services, game, [...toSend.values()], quiet);
+
+  const records = [...toSend.values()];
+  const send = (): Promise<void> => services.evidence.send(evidenceMessages(game, records, aliveIn));
+  const [only] = records;
+  // The level's fold applies a record once, however far a failed attempt got.
+  await (quiet && only && records.length === 1 ? skipQueue(batch, only).catch(send) : send());
   return sum(counts);
 }
 
 /** The evidence queue is there to gather batches. In a quiet game it has none to gather, and is a fifth of the bill. */
-async function passOn(
-  { store, evidence }: RatePlayersServices,
-  game: Game,
-  records: OutcomeRecord[],
-  quiet: boolean,
-): Promise<void> {
-  const send = (): Promise<void> => evidence.send(evidenceMessages(game, records));
-  const [only] = records;
-  // The level's fold applies a record once, however far a failed attempt got.
-  await (quiet && only && records.length === 1 ? rateLevelAtOnce(store, game, only).catch(send) : send());
+async function skipQueue({ store, game, learned, level }: Batch, record: OutcomeRecord): Promise<void> {
+  await rateLevelAtOnce(store, game, await learned, await level(record.outcome.level), record);
 }
 
 function rejectOutcome(delivery: Delivery<PlayerMessage>, outcome: unknown, reason: string): void {
@@ -161,20 +164,25 @@ function inputsOf(game: Game, delivery: Delivery<PlayerMessage>): PlayerInput[] 
   return [...inputs, ...cycles.map(({ player, ...cycle }) => ({ id: undefined, player, cycle, delivery }))];
 }
 
-function openBatch(store: Store, game: Game, inputs: readonly PlayerInput[]): Batch {
+function openBatch(
+  store: Store,
+  game: Game,
+  inputs: readonly PlayerInput[],
+  consistency: Consistency,
+): Batch {
   const { uid } = game;
-  const rules = store.terms.rulesOf(game, 'strong').then((learned) => learned.rules);
-  const stored = memoize((id) => store.levels.get(uid, id, 'strong'));
+  const learned = store.terms.rulesOf(game, consistency);
+  const stored = memoize((id) => store.levels.get(uid, id, consistency));
   // Asked for now, these travel in the same call as the players. A failure surfaces where one is awaited.
-  void Promise.allSettled([rules, ...inputs.map((input) => input.id && stored(input.outcome.level))]);
+  void Promise.allSettled([learned, ...inputs.map((input) => input.id && stored(input.outcome.level))]);
   const level = memoize(
-    async (id) => (await stored(id))?.state.level ?? store.levels.ensure(uid, await rules, id),
+    async (id) => (await stored(id)) ?? store.levels.ensure(uid, (await learned).rules, id),
   );
-  return { store, game, rules, level, finished: new Set() };
+  return { store, game, learned, level, finished: new Set() };
 }
 
 function playerSide(
-  { store, game, rules: gameRules, level, finished }: Batch,
+  { store, game, learned, level, finished }: Batch,
   id: string,
 ): Side<Player, OutcomeRecord, PlayerInput> {
   const { uid } = game;
@@ -183,12 +191,12 @@ function playerSide(
   return {
     capacity: LAST_CAPACITY,
     async read() {
-      const [stored, learned, enrolment] = await Promise.all([
+      const [stored, { rules: gameRules }, enrolment] = await Promise.all([
         store.players.get(uid, id),
-        gameRules,
+        learned,
         readEnrolment(store, game, id),
       ]);
-      rules = rulesFor(learned, enrolment);
+      rules = rulesFor(gameRules, enrolment);
       if (stored?.erased) return undefined;
       return stored ?? { writes: 0, state: createPlayer(rules, id), last: [] };
     },
@@ -201,7 +209,7 @@ function playerSide(
     async apply(player, input) {
       if (input.id === undefined) return { state: recycle(player, input.cycle) };
       const { outcome, receipt } = input;
-      const step = applyToPlayer(rules, player, await level(outcome.level), outcome, receipt);
+      const step = applyToPlayer(rules, player, (await level(outcome.level)).state.level, outcome, receipt);
       if (step.spill) spills.push(step.spill);
       return { state: step.player, mark: step.record };
     },

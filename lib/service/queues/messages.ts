@@ -7,6 +7,7 @@ import {
   outcomeFieldsSchema,
   type QueuedOutcome,
   type Receipt,
+  ratingViewSchema,
   slugSchema,
 } from '../../core/engine/index.ts';
 import { pack } from '../batching.ts';
@@ -52,8 +53,6 @@ export type MatchMessage = z.output<typeof matchMessageSchema>;
 export const fifoMessageSchema = z.discriminatedUnion('type', [playerMessageSchema, matchMessageSchema]);
 export type FifoMessage = z.output<typeof fifoMessageSchema>;
 
-const ratingSchema = z.object({ rating: z.number(), deviation: z.number() });
-
 // Loose, so that the record reaches the log as the player's side wrote it.
 export const recordSchema = z.looseObject({
   outcome: outcomeFieldsSchema,
@@ -61,9 +60,9 @@ export const recordSchema = z.looseObject({
   key: z.string().optional(),
   sequence: z.int(),
   settings: z.int(),
-  before: ratingSchema,
-  after: ratingSchema,
-  against: ratingSchema,
+  before: ratingViewSchema,
+  after: ratingViewSchema,
+  against: ratingViewSchema,
   forecast: z.number(),
   moves: z.enum(['both', 'player', 'neither']),
   evidence: z.array(z.number()).optional(),
@@ -76,6 +75,8 @@ export const levelMessageSchema = z.discriminatedUnion('type', [
     uid: z.string(),
     settings: z.int(),
     records: z.array(recordSchema),
+    /** An epoch of erasures in which all these players were found alive. */
+    aliveIn: z.int().optional(),
   }),
   z.object({ type: z.literal('purge'), ...envelope, uid: z.string(), settings: z.int() }),
   z.object({
@@ -144,14 +145,20 @@ export function matchMessage(
 /** SQS bills by 64 KB. */
 const MAX_EVIDENCE_LENGTH = 60_000;
 
-export function evidenceMessages(game: Game, records: readonly OutcomeRecord[]): Outgoing[] {
+export function evidenceMessages(
+  game: Game,
+  records: readonly OutcomeRecord[],
+  aliveIn?: number,
+): Outgoing[] {
   const runs = pack(
     records,
     records.length,
     MAX_EVIDENCE_LENGTH,
     (record) => JSON.stringify(record).length + 1,
   );
-  return runs.map((run) => ({ body: toBody({ type: 'evidence', ...addressOf(game), records: run }) }));
+  return runs.map((run) => ({
+    body: toBody({ type: 'evidence', ...addressOf(game), records: run, aliveIn }),
+  }));
 }
 
 /** Long enough for every Lambda that had the game or player in hand to finish or time out. */

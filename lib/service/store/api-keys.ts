@@ -15,7 +15,7 @@ export interface StoredKey {
 
 export class ApiKeyStore {
   readonly #table: Table;
-  readonly #cache = new LRUCache<string, StoredKey>({ max: 10_000, ttl: CACHE_MS });
+  readonly #cache = new LRUCache<string, StoredKey>({ max: 1000, ttl: CACHE_MS });
 
   constructor(table: Table) {
     this.#table = table;

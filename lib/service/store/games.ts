@@ -1,12 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import {
-  compileRules,
-  type Rules,
-  resolveSettings,
-  type Settings,
-  type Terms,
-} from '../../core/engine/index.ts';
+import { compileOwnRules, type Rules, type Settings, type Terms } from '../../core/engine/index.ts';
 import { retry } from '../retry.ts';
 import { open, stamp } from './items.ts';
 import { gamePartition, settingsKey } from './keys.ts';
@@ -39,18 +33,34 @@ export function isOfEarlierModel({ generation }: Game, record: { settings: numbe
   return record.settings < (generation?.modelSince ?? 0);
 }
 
+/**
+ * A digest of the settings' schema, which a test keeps true. Settings that were resolved under the same one need
+ * no second check. Any others are resolved again, which gives them what a later release has added.
+ */
+export const SETTINGS_SCHEMA = 'ZdWH365k';
+
 /** One immutable version of a game's settings. The highest is in force; one without settings is a deletion. */
 interface SettingsItem {
   number: number;
   uid?: string;
   settings?: string;
+  schema?: string;
   generation?: string | undefined;
 }
 
-function openGame(name: string, { number, uid, settings, generation: json }: SettingsItem): Game | undefined {
-  if (!uid || !settings) return undefined;
+async function resolveRules(settings: Settings, version: number): Promise<Rules> {
+  return (await import('./resolve-rules.ts')).resolveRules(settings, version);
+}
+
+async function openGame(name: string, item: SettingsItem): Promise<Game | undefined> {
+  const { number, uid, schema, generation: json } = item;
+  if (!uid || !item.settings) return undefined;
+  const settings: Settings = JSON.parse(item.settings);
   const generation: Generation | undefined = json && JSON.parse(json);
-  const rules = compileRules(resolveSettings(JSON.parse(settings)), number);
+  const rules =
+    schema === SETTINGS_SCHEMA && !settings.experiment
+      ? compileOwnRules(settings, number)
+      : await resolveRules(settings, number);
   return { name, uid, rules: generation ? { ...rules, terms: generation.terms } : rules, generation };
 }
 
@@ -101,10 +111,12 @@ export class GameStore {
         modelSince: model.name === settings.model.name ? (game.generation?.modelSince ?? 0) : number + 1,
         previous: run.undo ? undefined : { model: run.model && settings.model, terms: learned },
       };
+      // The run's model may have been stored by an earlier release.
+      const next = await resolveRules({ ...settings, model }, number + 1);
       await this.#append(name, {
         number: number + 1,
         uid,
-        settings: JSON.stringify({ ...settings, model }),
+        settings: JSON.stringify(next.settings),
         generation: JSON.stringify(generation),
       });
       // The next attempt sees whether that went through, and refreshes the cache.
@@ -126,6 +138,7 @@ export class GameStore {
       ...settingsKey(name, version.number),
       ...stamp('settings'),
       ...version,
+      schema: SETTINGS_SCHEMA,
       createdAt: Date.now(),
     };
     return this.#table.put(item, { text: 'attribute_not_exists(#pk)' });
@@ -135,7 +148,7 @@ export class GameStore {
     const { items } = await this.#table.query({ partition: gamePartition(name), descending: true, limit: 1 });
     const item = items[0] ? open<SettingsItem>('settings', items[0]) : { number: 0 };
     const { number } = item;
-    const game = openGame(name, item);
+    const game = await openGame(name, item);
     // A slow read must not put back what a later one replaced.
     if ((this.#cache.peek(name)?.rules.version ?? 0) <= number) this.#cache.set(name, game);
     return { game, number };

@@ -12,6 +12,7 @@ const VERSIONS = {
   levelEdit: 1,
   ordinals: 1,
   terms: 1,
+  erasures: 1,
   rebuild: 1,
   snapshot: 1,
   guest: 1,

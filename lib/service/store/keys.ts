@@ -50,7 +50,10 @@ export function settingsKey(name: string, version: number): Key {
   return { pk: gamePartition(name), sk: `settings#${String(version).padStart(10, '0')}` };
 }
 
-export function singletonKey(type: 'ordinals' | 'terms' | 'rebuild' | 'signingKeys', uid: string): Key {
+export function singletonKey(
+  type: 'ordinals' | 'terms' | 'erasures' | 'rebuild' | 'signingKeys',
+  uid: string,
+): Key {
   return { pk: `${type}#${uid}`, sk: MAIN };
 }
 

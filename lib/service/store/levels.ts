@@ -79,11 +79,11 @@ export class LevelStore {
   }
 
   /** The level, added with the game's defaults if it is new. */
-  async ensure(uid: string, rules: Rules, id: string): Promise<Level> {
+  async ensure(uid: string, rules: Rules, id: string): Promise<LevelEntity> {
     await this.edit(uid, rules, [{ id }], 'outcome');
     const entity = await this.get(uid, id, 'strong');
     if (!entity) throw new Error('A level vanished as it was added');
-    return entity.state.level;
+    return entity;
   }
 
   /** Applies edits of one level, in order. */

@@ -47,9 +47,14 @@ export class LogStore {
     return item ? openMarks(item) : {};
   }
 
+  /** A seal on the final outcome of a level's write says that all the others have their positions. */
+  async isSealed(uid: string, id: string): Promise<boolean> {
+    return (await this.#table.get(logKey(uid, id), 'eventual'))?.sealed === true;
+  }
+
   /** Sets the given marks, unless they are set already. */
-  async mark(uid: string, id: string, { record, position }: Marks): Promise<void> {
-    const given = Object.entries({ record: record && JSON.stringify(record), position }).filter(
+  async mark(uid: string, id: string, { record, position }: Marks, sealed = false): Promise<void> {
+    const given = Object.entries({ record: record && JSON.stringify(record), position, sealed }).filter(
       ([, value]) => value,
     );
     await this.#table.update(logKey(uid, id), {

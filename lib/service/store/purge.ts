@@ -40,6 +40,7 @@ export async function purgeGame(table: Table, name: string, uid: string, deadlin
   await table.deleteAll([
     singletonKey('ordinals', uid),
     singletonKey('terms', uid),
+    singletonKey('erasures', uid),
     singletonKey('rebuild', uid),
     singletonKey('signingKeys', uid),
   ]);

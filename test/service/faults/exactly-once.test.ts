@@ -1,5 +1,6 @@
 import glicko2 from 'glicko2-lite';
-import { beforeEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { LogStore } from '../../../lib/service/store/log.ts';
 import { play } from './play.ts';
 import { World } from './world.ts';
 
@@ -96,6 +97,10 @@ beforeEach(() => {
   sabotage.side = (side) => side;
 });
 
+afterEach(() => {
+  vi.restoreAllMocks();
+});
+
 it('keeps players, levels and the log in exact agreement under every kind of fault', {
   timeout: 0,
 }, async () => {
@@ -104,6 +109,7 @@ it('keeps players, levels and the log in exact agreement under every kind of fau
     const world = await runSchedule(seed).catch((cause) => {
       throw new Error(`Schedule ${seed} went wrong`, { cause });
     });
+    if (world.table.ofType('outcome').some(({ sealed }) => sealed)) met.add('seal');
     for (const [fault, count] of Object.entries(world.faults)) if (count > 0) met.add(fault);
   }
   expect([...met].sort()).toEqual([
@@ -113,6 +119,7 @@ it('keeps players, levels and the log in exact agreement under every kind of fau
     'leftover',
     'lostReply',
     'redrive',
+    'seal',
     'stall',
   ]);
 });
@@ -142,12 +149,21 @@ describe('some schedule goes wrong when the fold', () => {
         return { ...side, read, readMark: async (id) => (early.has(id) ? early.get(id) : side.readMark(id)) };
       },
     },
+    'seals a write before the rest of it is marked': {
+      patch() {
+        const { mark } = LogStore.prototype;
+        vi.spyOn(LogStore.prototype, 'mark').mockImplementation(function (uid, id, marks) {
+          return mark.call(this, uid, id, marks, true);
+        });
+      },
+    },
     'writes without a condition': { tamper: { request: without('ConditionExpression') } },
     'takes an unprocessed key for a missing item': { tamper: { reply: without('UnprocessedKeys') } },
     'ignores the failed entries of a batch send': { tamper: { reply: without('Failed') } },
   };
 
-  it.each(Object.entries(removals))('%s', { timeout: 0 }, async (_, { side, tamper }) => {
+  it.each(Object.entries(removals))('%s', { timeout: 0 }, async (_, { side, tamper, patch }) => {
+    patch?.();
     if (side) sabotage.side = side;
     const runAll = async () => {
       for (let seed = 1; seed <= 400; seed++) await runSchedule(seed, tamper);

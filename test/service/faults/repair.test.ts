@@ -4,6 +4,7 @@ import { rebuildGame } from '../../../lib/cli/repair/rebuild-game.ts';
 import { RemoteGame } from '../../../lib/cli/repair/remote-game.ts';
 import { voidOutcomes } from '../../../lib/cli/repair/void-outcomes.ts';
 import { ErasureStore } from '../../../lib/service/store/erasure.ts';
+import { Table } from '../../../lib/service/store/table.ts';
 import { play } from './play.ts';
 import { World } from './world.ts';
 
@@ -216,6 +217,14 @@ describe('some schedule goes wrong', () => {
 
   it('when levels do not look for tombstones', { timeout: 0 }, () => {
     vi.spyOn(ErasureStore.prototype, 'isErased').mockResolvedValue(false);
+    return goesWrong(erasure);
+  });
+
+  it('when an erasure leaves the epoch as it was', { timeout: 0 }, () => {
+    const { update } = Table.prototype;
+    vi.spyOn(Table.prototype, 'update').mockImplementation(async function (key, ...rest) {
+      return key.pk.startsWith('erasures#') ? {} : update.call(this, key, ...rest);
+    });
     return goesWrong(erasure);
   });
 

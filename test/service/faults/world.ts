@@ -8,6 +8,14 @@ import { createRatePlayers } from '../../../lib/service/consumers/rate-players.t
 import { apiServices, rateLevelsServices, ratePlayersServices } from '../../../lib/service/wiring.ts';
 import { FakeTable } from './fake-table.ts';
 
+// The handlers import these on first use, which would take a number of turns that no seed fixes.
+await Promise.all([
+  import('../../../lib/service/api/routes.ts'),
+  import('../../../lib/service/consumers/match-tickets.ts'),
+  import('../../../lib/service/consumers/removals.ts'),
+  import('../../../lib/service/store/resolve-rules.ts'),
+]);
+
 const CHANCE = {
   kill: 0.012,
   lostReply: 0.02,

@@ -1,0 +1,6 @@
+// A module of its own, so that the settings' schemas load only when they are needed.
+import { compileRules, type Rules, resolveSettings } from '../../core/engine/index.ts';
+
+export function resolveRules(settings: unknown, version: number): Rules {
+  return compileRules(resolveSettings(settings), version);
+}
