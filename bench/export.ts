@@ -30,6 +30,11 @@ function* items(): Generator<TypedItem> {
   });
   const settings = JSON.stringify(resolveSettings({ experiment: { name: 'curves', template: 'foldit' } }));
   yield item('settings', settingsKey('bench', 1), { number: 1, uid: UID, settings });
+  for (let index = 0; index < LEVELS; index++) {
+    const id = `level-${index}`;
+    const state = JSON.stringify({ level: { id, estimate: rating() } });
+    yield item('level', mainKey('level', UID, hashId(UID, id)), { state });
+  }
   for (let index = 0, left = size; left > 0; index++) {
     const [player, arm] = [`player-${index}`, ARMS[index % ARMS.length]];
     const hash = hashId(UID, player);

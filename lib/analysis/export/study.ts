@@ -1,4 +1,4 @@
-import type { DuckDBDataChunk, DuckDBVector } from '@duckdb/node-api';
+import type { DuckDBDataChunk, DuckDBValue, DuckDBVector } from '@duckdb/node-api';
 import { RESULTS, type Result, resolveSettings, type Settings } from '../../core/engine/index.ts';
 import type { Enrolment, StudyOutcome, StudySource } from '../report/source.ts';
 import { type Database, literal } from './database.ts';
@@ -78,22 +78,23 @@ function* decode(
   names: readonly string[],
   arms: readonly string[],
 ): Generator<StudyOutcome> {
-  const vectors = Array.from({ length: chunk.columnCount }, (_, column) => chunk.getColumnVector(column));
-  let row = 0;
-  const at = <Value = number | undefined>(column: number): Value =>
-    ((vectors[column] as DuckDBVector).getItem(row) ?? undefined) as Value;
-  for (const { rowCount } = chunk; row < rowCount; row++) {
+  const column = <Value = number>(index: number): DuckDBVector<Value & DuckDBValue> =>
+    chunk.getColumnVector(index) as DuckDBVector<Value & DuckDBValue>;
+  const [player, level, result, arm] = [column(0), column(1), column(2), column(3)];
+  const [time, seconds, forecast] = [column(4), column(5), column(6)];
+  const [ratingBefore, ratingAfter, levelRating] = [column(7), column(8), column(9)];
+  for (let row = 0, count = chunk.rowCount; row < count; row++) {
     yield {
-      player: names[at(0) ?? names.length] ?? at<string>(1),
-      level: names[at(2) ?? names.length] ?? at<string>(3),
-      result: RESULTS[at<number>(4)] as Result,
-      arm: arms[at(5) ?? arms.length],
-      time: at(6),
-      seconds: at(7),
-      forecast: at(8),
-      ratingBefore: at(9),
-      ratingAfter: at(10),
-      levelRating: at(11),
+      player: (names[player.getItem(row) ?? names.length] ?? column<string>(10).getItem(row)) as string,
+      level: (names[level.getItem(row) ?? names.length] ?? column<string>(11).getItem(row)) as string,
+      result: RESULTS[result.getItem(row) as number] as Result,
+      arm: arms[arm.getItem(row) ?? arms.length],
+      time: time.getItem(row) ?? undefined,
+      seconds: seconds.getItem(row) ?? undefined,
+      forecast: forecast.getItem(row) ?? undefined,
+      ratingBefore: ratingBefore.getItem(row) ?? undefined,
+      ratingAfter: ratingAfter.getItem(row) ?? undefined,
+      levelRating: levelRating.getItem(row) ?? undefined,
     };
   }
 }
@@ -111,9 +112,9 @@ async function* outcomes(
   const placeIn = (column: string, values: readonly string[]): string =>
     `list_position([${values.map(literal)}]::VARCHAR[], ${column}) - 1`;
   const result = await database.connection.stream(`
-    SELECT p.place, if(p.place IS NULL, player, NULL), l.place, if(l.place IS NULL, "level", NULL),
-      ${placeIn('result', RESULTS)}, ${placeIn('arm', arms)}, ${PLAYED_AT},
-      seconds, forecast, rating_before, rating_after, level_rating
+    SELECT p.place, l.place, ${placeIn('result', RESULTS)}, ${placeIn('arm', arms)}, ${PLAYED_AT},
+      seconds, forecast, rating_before, rating_after, level_rating,
+      if(p.place IS NULL, player, NULL), if(l.place IS NULL, "level", NULL)
     FROM outcomes LEFT JOIN raw_names p ON p.id = player LEFT JOIN raw_names l ON l.id = "level"
     ${experiment === undefined ? '' : `WHERE experiment = ${literal(experiment)}`}
     ORDER BY p.place, received_at, sequence`);

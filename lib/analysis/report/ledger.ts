@@ -79,10 +79,10 @@ export class Ledger {
     const entry = {} as Entry;
     for (let row = 0; row < this.rows; row++) {
       // `| 0` spares the slow arithmetic of doubles.
-      const packed = (this.#levelAndKind.get(row) as number) | 0;
+      const packed = this.#levelAndKind.at(row) | 0;
       entry.row = row;
-      entry.player = this.players[(this.#player.get(row) as number) | 0] as Participant;
-      entry.level = this.levels[Math.floor(packed / KINDS)] as PlayedLevel;
+      entry.player = this.players[this.#player.at(row) | 0] as Participant;
+      entry.level = this.levels[(packed / KINDS) | 0] as PlayedLevel;
       entry.result = RESULTS[(packed % KINDS) >> 1] as Result;
       entry.namesArm = packed % 2 === 1;
       visit(entry);

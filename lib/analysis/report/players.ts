@@ -1,5 +1,6 @@
 import { min } from 'd3-array';
 import type { Settings } from '../../core/engine/index.ts';
+import { known } from './column.ts';
 import type { Entry, Ledger, Participant } from './ledger.ts';
 import { DAY, type PlayerMeasure, type Rate } from './measures.ts';
 import type { StudyOptions } from './options.ts';
@@ -31,7 +32,7 @@ export interface Measured {
 function blank(participant: Participant): MeasuredPlayer {
   return {
     participant,
-    joinedAt: min([participant.enrolledAt, participant.firstSeenAt], (time) => time),
+    joinedAt: undefined,
     outcomes: 0,
     seconds: undefined,
     attempted: 0,
@@ -51,8 +52,7 @@ function blank(participant: Participant): MeasuredPlayer {
 function isInStudy(ledger: Ledger, { row, player, namesArm }: Entry): boolean {
   if (ledger.outcomesNameArms) return namesArm;
   if (ledger.arms.size > 0 && player.arm === undefined) return false;
-  const time = ledger.time.get(row);
-  return time === undefined || time >= (player.enrolledAt ?? time);
+  return player.enrolledAt === undefined || !(ledger.time.at(row) < player.enrolledAt);
 }
 
 export function measurePlayers(ledger: Ledger, settings: Settings, options: StudyOptions): Measured {
@@ -64,6 +64,12 @@ export function measurePlayers(ledger: Ledger, settings: Settings, options: Stud
     ledger.players,
     ({ firstRating }) => firstRating ?? settings.playerStart.rating,
   );
+  // Kept apart from the players until the end, since storing a fraction in one of them costs an allocation.
+  const eachPlayer = (first: number): Float64Array => new Float64Array(players.length).fill(first);
+  const firstTimes = eachPlayer(Number.POSITIVE_INFINITY);
+  const peaks = eachPlayer(Number.NEGATIVE_INFINITY);
+  const highestWins = eachPlayer(Number.NEGATIVE_INFINITY);
+  const totalSeconds = eachPlayer(Number.NaN);
   let [outside, untimed] = [0, 0];
 
   ledger.forEach((entry) => {
@@ -74,10 +80,10 @@ export function measurePlayers(ledger: Ledger, settings: Settings, options: Stud
       player: { index },
     } = entry;
     const player = players[index] as MeasuredPlayer;
-    const time = ledger.time.get(row);
-    if (time !== undefined) player.joinedAt = Math.min(player.joinedAt ?? time, time);
+    const time = ledger.time.at(row);
+    if (time < (firstTimes[index] as number)) firstTimes[index] = time;
     const before = ratings[index] as number;
-    const after = ledger.ratingAfter.get(row) as number;
+    const after = ledger.ratingAfter.at(row);
     const isInside = isInStudy(ledger, entry);
     // What they do outside before their first counted outcome sets the rating that they enter with.
     if (isInside || player.outcomes === 0) ratings[index] = after;
@@ -86,25 +92,27 @@ export function measurePlayers(ledger: Ledger, settings: Settings, options: Stud
     if (!isInside || isTutorial[level.index]) return;
 
     isCounted[row] = 1;
+    peaks[index] = Math.max(player.outcomes === 0 ? before : (peaks[index] as number), after);
     player.outcomes++;
-    player.peakRating = Math.max(player.peakRating ?? before, after);
-    const seconds = ledger.seconds.get(row);
-    if (seconds === undefined) untimed++;
-    else player.seconds = (player.seconds ?? 0) + seconds;
+    const seconds = ledger.seconds.at(row);
+    if (Number.isNaN(seconds)) untimed++;
+    else totalSeconds[index] = (totalSeconds[index] || 0) + seconds;
     if (result !== 'skip') player.attempted++;
     if (result !== 'win') return;
-    const rating = ledger.levelRating.get(row) as number;
     player.completed++;
-    player.highestCompleted = Math.max(player.highestCompleted ?? rating, rating);
+    highestWins[index] = Math.max(highestWins[index] as number, ledger.levelRating.at(row));
   });
 
-  const knowsSeconds = players.some(({ seconds }) => seconds !== undefined);
+  const knowsSeconds = totalSeconds.some(Number.isFinite);
   const knowsFinish = players.some(({ finished }) => finished !== undefined);
   for (const player of players) {
+    const { index, enrolledAt, firstSeenAt } = player.participant;
+    player.joinedAt = min([enrolledAt, firstSeenAt, known(firstTimes[index] as number)], (time) => time);
     player.started = player.attempted > 0;
-    player.peakRating ??= ratings[player.participant.index];
+    player.seconds = knowsSeconds && player.outcomes === 0 ? 0 : known(totalSeconds[index] as number);
+    player.highestCompleted = known(highestWins[index] as number);
+    player.peakRating = known(peaks[index] as number) ?? ratings[index];
     if (knowsFinish) player.finished ??= false;
-    if (knowsSeconds && player.outcomes === 0) player.seconds = 0;
   }
   const forEachCounted: Measured['forEachCounted'] = (visit) =>
     ledger.forEach((entry) => {
@@ -123,16 +131,16 @@ function measureReturns(ledger: Ledger, { players, forEachCounted }: Measured, v
     return total - outcomes;
   });
   const ends = starts.slice();
-  const allTimes = new Float64Array(total);
-  let logEnd = Number.NEGATIVE_INFINITY;
+  const allTimes = new Float64Array(total).fill(Number.NaN);
   forEachCounted(({ row, player: { index } }) => {
-    const time = ledger.time.get(row);
+    const time = ledger.time.at(row);
     const end = ends[index] as number;
-    if (time === undefined) return;
+    if (Number.isNaN(time)) return;
     allTimes[end] = time;
     ends[index] = end + 1;
-    logEnd = Math.max(logEnd, time);
   });
+  let logEnd = Number.NEGATIVE_INFINITY;
+  for (let at = 0; at < total; at++) if ((allTimes[at] as number) > logEnd) logEnd = allTimes[at] as number;
   if (logEnd === Number.NEGATIVE_INFINITY) return;
 
   for (const [index, player] of players.entries()) {

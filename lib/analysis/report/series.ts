@@ -1,3 +1,4 @@
+import { nearest } from '../../core/rating/model.ts';
 import { quantile, type Sample, toSample } from '../statistics/sample.ts';
 import type { Ledger } from './ledger.ts';
 import type { Measured, MeasuredPlayer } from './players.ts';
@@ -61,9 +62,9 @@ export function collectSeries(
   const playerRatings = new Float64Array(ledger.players.length).fill(Number.NaN);
 
   forEachCounted(({ row, level, result, player: { index } }, player) => {
-    const levelRating = ledger.levelRating.get(row) as number;
-    const ratingAfter = ledger.ratingAfter.get(row) as number;
-    const time = ledger.time.get(row) ?? 0;
+    const levelRating = ledger.levelRating.at(row);
+    const ratingAfter = ledger.ratingAfter.at(row);
+    const time = ledger.time.at(row) || 0;
     if (time >= (levelTimes[level.index] as number)) {
       levelTimes[level.index] = time;
       levelRatings[level.index] = levelRating;
@@ -74,7 +75,7 @@ export function collectSeries(
     const steps = draft.examples.get(player);
     if (steps && steps.length < MAX_STEPS) steps.push({ ratingAfter, levelRating, result });
 
-    const bin = Math.round((playerRatings[index] as number) / RATING_BIN) * RATING_BIN;
+    const bin = nearest((playerRatings[index] as number) / RATING_BIN) * RATING_BIN;
     playerRatings[index] = ratingAfter;
     if (Number.isNaN(bin) || (result !== 'win' && result !== 'loss')) return;
     const tally = draft.byRating.get(bin) ?? { wins: 0, trials: 0 };

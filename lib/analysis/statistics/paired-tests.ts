@@ -1,7 +1,7 @@
 import { deviation, mean } from 'd3-array';
 import { type TestResult, tTwoSided } from './distributions.ts';
 import { rankP } from './rank-tests.ts';
-import { forEachValue, toSample } from './sample.ts';
+import { toSample, ValueWalk } from './sample.ts';
 
 /** Student's test of the differences within pairs. Undefined unless they vary. */
 export function pairedT(differences: readonly number[]): TestResult | undefined {
@@ -20,12 +20,13 @@ export function signedRank(differences: readonly number[]): { v: number; p: numb
   const rises = toSample(differences.filter((value) => value > 0));
   const falls = toSample(differences.filter((value) => value < 0).map(Math.abs));
   let [below, v, variance] = [0, 0, 0];
-  forEachValue([rises, falls], ([inRises = 0], total) => {
+  for (const walk = new ValueWalk([rises, falls]); walk.advance(); ) {
+    const { counts, total } = walk;
     const rank = below + (total + 1) / 2;
-    v += inRises * rank;
+    v += (counts[0] ?? 0) * rank;
     variance += (total * rank ** 2) / 4;
     below += total;
-  });
+  }
   const p = rankP(v - (below * (below + 1)) / 4, variance);
   return p === undefined ? undefined : { v, p };
 }

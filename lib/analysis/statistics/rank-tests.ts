@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { square } from '../../core/rating/model.ts';
 import { chiSquaredResult, NORMAL_CRITICAL, normalTwoSided, type TestResult } from './distributions.ts';
 import type { Interval } from './intervals.ts';
-import { forEachValue, type Sample } from './sample.ts';
+import { type Sample, ValueWalk } from './sample.ts';
 
 /**
  * Kruskal and Wallis's H, corrected for ties, as R's `kruskal.test`. Empty samples are left out.
@@ -15,14 +15,15 @@ export function kruskalWallis(all: readonly Sample[]): TestResult | undefined {
   const rankSums = samples.map(() => 0);
   let squares = 0;
   let below = 0;
-  forEachValue(samples, (counts, total) => {
+  for (const walk = new ValueWalk(samples); walk.advance(); ) {
+    const { counts, total } = walk;
     const rank = below + (total - size) / 2;
     for (let index = 0; index < counts.length; index++) {
       rankSums[index] = (rankSums[index] ?? 0) + (counts[index] ?? 0) * rank;
     }
     squares += total * square(rank);
     below += total;
-  });
+  }
   if (samples.length < 2 || squares === 0) return undefined;
   const between = sum(samples, ({ length }, index) => (rankSums[index] ?? 0) ** 2 / length);
   return chiSquaredResult(((size - 1) * between) / squares, samples.length - 1);
@@ -51,7 +52,8 @@ export function rankSum(a: Sample, b: Sample): RankSumResult | undefined {
   if (pairs === 0) return undefined;
   const size = a.length + b.length;
   let [belowA, belowB, u, squares, squaresA, squaresB] = [0, 0, 0, 0, 0, 0];
-  forEachValue([a, b], (counts, total) => {
+  for (const walk = new ValueWalk([a, b]); walk.advance(); ) {
+    const { counts, total } = walk;
     const inA = counts[0] ?? 0;
     const inB = total - inA;
     u += inA * (belowB + inB / 2);
@@ -60,7 +62,7 @@ export function rankSum(a: Sample, b: Sample): RankSumResult | undefined {
     squaresB += inB * square((belowA + inA / 2) / a.length);
     belowA += inA;
     belowB += inB;
-  });
+  }
 
   const share = u / pairs;
   const effect = 2 * share - 1;

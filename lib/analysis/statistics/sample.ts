@@ -13,34 +13,44 @@ export function quantile(sample: Sample, share: number): number | undefined {
   return quantileSorted(sample as unknown as number[], share);
 }
 
-/** Calls `visit` for each distinct value, from the least, with how often each sample holds it. */
-export function forEachValue(
-  samples: readonly Sample[],
-  visit: (counts: readonly number[], total: number) => void,
-): void {
-  // Indexed loops, and no read past an end: this runs for each of millions of values.
-  const places = new Uint32Array(samples.length);
-  const heads = Float64Array.from(samples, (sample) => sample[0] ?? Number.POSITIVE_INFINITY);
-  const counts = samples.map(() => 0);
-  for (;;) {
+/**
+ * Walks the distinct values of several samples, from the least. It is no callback, since the sums that one would
+ * update cost an allocation each, for each of millions of values.
+ */
+export class ValueWalk {
+  /** How often each sample holds the present value. */
+  readonly counts: number[];
+  total = 0;
+  readonly #samples: readonly Sample[];
+  readonly #places: Uint32Array;
+  readonly #heads: Float64Array;
+
+  constructor(samples: readonly Sample[]) {
+    this.counts = samples.map(() => 0);
+    this.#samples = samples;
+    this.#places = new Uint32Array(samples.length);
+    this.#heads = Float64Array.from(samples, (sample) => sample[0] ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** Moves to the next value, if there is one. */
+  advance(): boolean {
+    const heads = this.#heads;
     let least = Number.POSITIVE_INFINITY;
+    for (let index = 0; index < heads.length; index++) least = Math.min(least, heads[index] as number);
+    if (least === Number.POSITIVE_INFINITY) return false;
+    this.total = 0;
     for (let index = 0; index < heads.length; index++) {
-      if ((heads[index] as number) < least) least = heads[index] as number;
-    }
-    if (least === Number.POSITIVE_INFINITY) return;
-    let total = 0;
-    for (let index = 0; index < heads.length; index++) {
-      counts[index] = 0;
+      this.counts[index] = 0;
       if (heads[index] !== least) continue;
-      const sample = samples[index] as Sample;
-      const start = places[index] as number;
+      const sample = this.#samples[index] as Sample;
+      const start = this.#places[index] as number;
       let end = start + 1;
       while (end < sample.length && sample[end] === least) end++;
-      places[index] = end;
+      this.#places[index] = end;
       heads[index] = end < sample.length ? (sample[end] as number) : Number.POSITIVE_INFINITY;
-      counts[index] = end - start;
-      total += end - start;
+      this.counts[index] = end - start;
+      this.total += end - start;
     }
-    visit(counts, total);
+    return true;
   }
 }
