@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
@@ -10,6 +10,9 @@ import type { Batches } from '../report/source.ts';
 /** A time is in milliseconds since 1970. */
 export type Cell = string | number | boolean | null;
 export type Row = Cell[];
+
+/** The query for each table, and `ids`, which holds at least every player and level of `outcomes` and is quicker to run. */
+export type Queries = Record<TableName | 'ids', string>;
 
 export const SQL_TYPES: Record<ColumnType, string> = {
   text: 'VARCHAR',
@@ -53,17 +56,21 @@ export class Database {
   readonly connection: DuckDBConnection;
   readonly #instance: DuckDBInstance;
   readonly #scratch: string;
+  #isClosed = false;
 
   private constructor(instance: DuckDBInstance, connection: DuckDBConnection, scratch: string) {
     this.#instance = instance;
     this.connection = connection;
     this.#scratch = scratch;
     for (const signal of STOP_SIGNALS) process.once(signal, this.#onSignal);
+    process.once('exit', this.#removeNow);
   }
 
-  /** The scratch folder can hold gigabytes of players' records, which Ctrl+C must not leave behind. */
+  /** The scratch folder can hold gigabytes of players' records, which Ctrl+C or a crash must not leave behind. */
+  readonly #removeNow = (): void => rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 3 });
+
   readonly #onSignal = (signal: NodeJS.Signals): void => {
-    rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 3 });
+    this.#removeNow();
     process.kill(process.pid, signal);
   };
 
@@ -72,8 +79,6 @@ export class Database {
     const scratch = await mkdtemp(join(tmpdir(), 'levelmatch-'));
     // In a file: with `:memory:`, ten million outcomes ran out of memory.
     const instance = await DuckDBInstance.create(join(scratch, 'export.duckdb'), {
-      // It is read once or twice and thrown away.
-      force_compression: 'uncompressed',
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       memory_limit: MEMORY,
@@ -141,9 +146,14 @@ export class Database {
 
   /** Safe to call twice. */
   close(): void {
-    for (const signal of STOP_SIGNALS) process.off(signal, this.#onSignal);
+    if (this.#isClosed) return;
+    this.#isClosed = true;
     this.connection.closeSync();
     this.#instance.closeSync();
-    rmSync(this.#scratch, { recursive: true, force: true });
+    // Deleting gigabytes takes a second or two, which the caller has better use for. The process waits for it.
+    void rm(this.#scratch, { recursive: true, force: true }).finally(() => {
+      for (const signal of STOP_SIGNALS) process.off(signal, this.#onSignal);
+      process.off('exit', this.#removeNow);
+    });
   }
 }

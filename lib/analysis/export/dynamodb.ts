@@ -1,4 +1,4 @@
-import { type Column, type ColumnType, TABLES, type TableName } from '../../service/export/tables.ts';
+import { type Column, type ColumnType, TABLES } from '../../service/export/tables.ts';
 import {
   ATTRIBUTES,
   type Dialect,
@@ -9,7 +9,7 @@ import {
   tableViews,
 } from '../../service/export/views.ts';
 import { stamp } from '../../service/store/items.ts';
-import { type Database, literal, pathLiteral, SQL_TYPES } from './database.ts';
+import { type Database, literal, pathLiteral, type Queries, SQL_TYPES } from './database.ts';
 import type { Chain, CheckedExport } from './manifests.ts';
 
 /** How each type is taken out of JSON, before `finish`. A time may be a number or text. */
@@ -95,6 +95,8 @@ function selectImage(image: string, fields: Fields): string {
 /** These are worked out once, and not for each query. */
 const SMALL_STEPS = ['raw_games', 'raw_players', 'raw_settled', 'raw_grades', 'raw_entries'];
 
+/** An item has at most 400 KB. A change has two, and JSON may take six bytes for one. */
+const MAX_LINE_BYTES = 5_000_000;
 const KEYS = { pk: { S: 'VARCHAR' }, sk: { S: 'VARCHAR' } };
 const IMAGE = Object.fromEntries(
   Object.entries(ATTRIBUTES).map(([name, type]) => [
@@ -103,14 +105,17 @@ const IMAGE = Object.fromEntries(
   ]),
 );
 
-/** Gives each line of the files as `line`. `read_json` with columns takes twice as long, and holds memory for each file. */
+/**
+ * Gives each line of the files as `line`. They are read as CSV of one column, split at a character that JSON never holds:
+ * `read_json` takes twice as long, and keeps memory for each file.
+ */
 function lines(files: readonly string[], shape: Shape): string {
-  // An item has at most 400 KB. A change has two, and JSON may take six bytes for one.
   const source =
     files.length === 0
-      ? '(SELECT NULL::JSON AS json LIMIT 0)'
-      : `read_ndjson_objects([${files.map(pathLiteral)}], compression = 'gzip', hive_partitioning = false,
-          maximum_object_size = 5000000)`;
+      ? '(SELECT NULL::VARCHAR AS json LIMIT 0)'
+      : `read_csv([${files.map(pathLiteral)}], columns = {json: 'VARCHAR'}, delim = '\x01', quote = '', escape = '',
+          header = false, auto_detect = false, compression = 'gzip', hive_partitioning = false,
+          max_line_size = ${MAX_LINE_BYTES}, buffer_size = ${MAX_LINE_BYTES})`;
   return `(SELECT json_transform(json, ${structure(shape)}) AS line FROM ${source})`;
 }
 
@@ -122,12 +127,12 @@ async function refuseNewerItems(database: Database): Promise<void> {
   if (found) throw new Error(`the export has ${found[0]} items from a newer levelmatch; upgrade to read it`);
 }
 
-/** Reads the files once, and gives the query for each table. Columns of `outcomes` outside `wanted` are empty. */
+/** Reads the files once. Columns of `outcomes` outside `wanted` are empty. */
 export async function loadChain(
   database: Database,
   { full, increments }: Chain,
   wanted?: readonly string[],
-): Promise<Record<TableName, string>> {
+): Promise<Queries> {
   const fields = new Map<string, ColumnType>([[RECORD_EXTRAS.grades, 'text']]);
   if (!wanted || wanted.includes('rated')) fields.set(RECORD_EXTRAS.moves, 'text');
   for (const { name, stored, type } of TABLES.outcomes as Column[]) {
@@ -163,5 +168,9 @@ export async function loadChain(
     await database.fill(`CREATE ${kind} ${name} AS ${query}`);
   }
   await refuseNewerItems(database);
-  return tableViews(dialect);
+  const level = dialect.recordField('"record"', 'outcome.level', 'text');
+  return {
+    ...tableViews(dialect),
+    ids: `SELECT player FROM raw_players UNION SELECT DISTINCT ${level} FROM raw_log`,
+  };
 }

@@ -8,7 +8,15 @@ import { readBoolean, readText } from '../table/cells.ts';
 import { type Notation, readTable } from '../table/read-table.ts';
 import type { BadRow } from '../table/types.ts';
 import { type CsvRow, writeCsv } from '../table/write-csv.ts';
-import { type Cell, type Database, inOrder, literal, pathLiteral, type Row } from './database.ts';
+import {
+  type Cell,
+  type Database,
+  inOrder,
+  literal,
+  pathLiteral,
+  type Queries,
+  type Row,
+} from './database.ts';
 
 export const FORMATS = ['csv', 'parquet'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -95,14 +103,13 @@ function readCsvTable(file: string, table: TableName, wanted?: readonly string[]
   );
 }
 
-/** Gives the query for each table. */
 export async function loadFolder(
   database: Database,
   folder: string,
   format: Format,
   outcomeColumns?: readonly string[],
-): Promise<Record<TableName, string>> {
-  const queries = {} as Record<TableName, string>;
+): Promise<Queries> {
+  const queries = { ids: 'SELECT player FROM outcomes UNION SELECT "level" FROM outcomes' } as Queries;
   for (const table of TABLE_NAMES) {
     const file = resolve(tablePath(folder, table, format));
     if (!existsSync(file)) throw new Error(`${file} is missing; give the whole folder that export wrote`);

@@ -36,7 +36,10 @@ interface Summary {
 export interface CheckedExport {
   folder: string;
   itemCount: number;
+  /** Those that hold items. */
   files: string[];
+  /** The MD5 of each file, by its path. */
+  checksums: Map<string, string>;
 }
 
 /** A full export and the incremental ones that follow it, oldest first. */
@@ -83,8 +86,11 @@ async function readSummary(folder: string): Promise<Summary> {
   return { folder, table: tableId ?? tableArn, itemCount, ...period };
 }
 
-async function checkFile(file: string, md5: string): Promise<void> {
+function requireFile(file: string): void {
   if (!existsSync(file)) throw new Error(`${file} is missing; download the whole export`);
+}
+
+async function checkFile(file: string, md5: string): Promise<void> {
   const hash = createHash('md5');
   for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 })) hash.update(chunk);
   if (hash.digest('base64') !== md5)
@@ -93,7 +99,7 @@ async function checkFile(file: string, md5: string): Promise<void> {
 
 async function check({ folder, itemCount, from }: Summary): Promise<CheckedExport> {
   const list = join(folder, FILE_LIST);
-  if (!existsSync(list)) throw new Error(`${list} is missing; download the whole export`);
+  requireFile(list);
   // AWS's guide gives two names for this file, so it is not required.
   const sum = list.replace(/json$/, 'md5');
   if (existsSync(sum)) await checkFile(list, (await readFile(sum, 'utf8')).trim());
@@ -104,11 +110,21 @@ async function check({ folder, itemCount, from }: Summary): Promise<CheckedExpor
   // Only the name is taken from a key, since a download may have dropped any of the prefix.
   const data = join(folder, from === undefined ? '.' : '..', 'data');
   const files = listed.map((file) => ({ ...file, path: join(data, basename(file.dataFileS3Key)) }));
-  await pMap(files, ({ path, md5Checksum }) => checkFile(path, md5Checksum), { concurrency: 2 });
-  return { folder, itemCount, files: files.filter((file) => file.itemCount > 0).map(({ path }) => path) };
+  for (const { path } of files) requireFile(path);
+  return {
+    folder,
+    itemCount,
+    files: files.filter((file) => file.itemCount > 0).map(({ path }) => path),
+    checksums: new Map(files.map(({ path, md5Checksum }) => [path, md5Checksum])),
+  };
 }
 
-/** Finds the newest full export under `path` and all that follows it, and checks each file against its manifest. */
+export async function verifyChecksums({ full, increments }: Chain): Promise<void> {
+  for (const { checksums } of [full, ...increments])
+    for (const [file, md5] of checksums) await checkFile(file, md5);
+}
+
+/** Finds the newest full export under `path` and all that follows it, and checks that each file of its manifest is there. */
 export async function readChain(path: string, warn: (message: string) => void): Promise<Chain> {
   const folders = await findExports(basename(path) === SUMMARY ? dirname(path) : path);
   const summaries = (await pMap(folders, readSummary, { concurrency: 8 })).sort((a, b) => a.to - b.to);

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { TABLE_NAMES } from '../../service/export/tables.ts';
-import { Database, literal } from './database.ts';
+import { Database, literal, type Queries } from './database.ts';
 import { loadChain } from './dynamodb.ts';
 import { folderFormat, loadFolder } from './folder.ts';
-import { readChain, SUMMARY } from './manifests.ts';
+import { type Chain, readChain, SUMMARY, verifyChecksums } from './manifests.ts';
 
 export interface OpenOptions {
   /** Keeps only this game's rows. */
@@ -35,6 +35,19 @@ function chooseGames(path: string, games: string[], { game, allowSeveral }: Open
   throw new Error(`${path}: ${held}${games.length > 0 ? '; choose one with --game' : ''}`);
 }
 
+/** Checks the files while they load. A bad checksum stops the load, and is the better reason if both fail. */
+async function loadVerified(
+  database: Database,
+  chain: Chain,
+  outcomeColumns?: readonly string[],
+): Promise<Queries> {
+  const loading = loadChain(database, chain, outcomeColumns);
+  const verifying = verifyChecksums(chain);
+  await Promise.allSettled([loading, verifying.catch(() => database.connection.interrupt())]);
+  await verifying;
+  return loading;
+}
+
 /** Opens a download of DynamoDB's exports, or a folder that `levelmatch export` wrote. */
 export async function openExport(path: string, options: OpenOptions = {}): Promise<OpenExport> {
   const { game, outcomeColumns, warn = (): void => {} } = options;
@@ -45,12 +58,13 @@ export async function openExport(path: string, options: OpenOptions = {}): Promi
     const format = folderFormat(path);
     const queries = format
       ? await loadFolder(database, path, format, outcomeColumns)
-      : await loadChain(database, await readChain(path, warn), outcomeColumns);
+      : await loadVerified(database, await readChain(path, warn), outcomeColumns);
     const held = await database.all<[string]>(`SELECT DISTINCT game FROM (${queries.settings}) ORDER BY 1`);
     const games = chooseGames(path, held.flat(), options);
     const filter = game === undefined ? '' : `WHERE game = ${literal(game)}`;
     for (const table of TABLE_NAMES)
       await database.run(`CREATE VIEW ${table} AS FROM (${queries[table]}) ${filter}`);
+    await database.run(`CREATE VIEW raw_ids (id) AS ${queries.ids}`);
     return { database, games };
   } catch (error) {
     database.close();

@@ -66,6 +66,7 @@ export class Ledger {
   readonly #levelAndKind = new Column();
   readonly #playersById = new Map<string, Participant>();
   readonly #levelsById = new Map<string, PlayedLevel>();
+  #latest: Participant | undefined;
 
   static async read({ outcomes, enrolments = [], weights }: StudySource): Promise<Ledger> {
     const ledger = new Ledger();
@@ -119,7 +120,7 @@ export class Ledger {
   }
 
   #meet({ player: id, arm, segment }: Enrolment): Participant {
-    let player = this.#playersById.get(id);
+    let player = this.#latest?.id === id ? this.#latest : this.#playersById.get(id);
     if (!player) {
       player = {
         id,
@@ -135,6 +136,7 @@ export class Ledger {
       this.#playersById.set(id, player);
       this.players.push(player);
     }
+    this.#latest = player;
     if (arm !== undefined && arm !== player.arm) {
       player.inSeveralArms = player.arm !== undefined;
       player.arm ??= arm;

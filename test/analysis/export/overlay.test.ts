@@ -169,13 +169,12 @@ describe('an export', { timeout: 30_000 }, () => {
     expect({ expected, misplaced }).toEqual({ expected: 600_000, misplaced: 0 });
   });
 
-  it("gives a report each player's outcomes in order, even if `players` or `levels` lacks an id", async () => {
+  it("gives a report each player's outcomes in order, even on a level that is not stored", async () => {
     const { bucket } = await bucketOf([
       ...[player('b', ['3']), outcome('b', '2'), outcome('b', '1')],
       ...[player('a'), outcome('a', '1')],
     ]);
     const { database } = await openExport(bucket);
-    await database.run("CREATE OR REPLACE VIEW players AS SELECT 'a' AS id");
     const read = [];
     for await (const batch of (await readStudy(database, {})).source.outcomes) read.push(...batch);
     expect(read.map(({ player, level, seconds }) => `${player} ${level} ${seconds}`)).toEqual([
@@ -184,6 +183,14 @@ describe('an export', { timeout: 30_000 }, () => {
       'b l 2',
       'b l 3',
     ]);
+  });
+
+  it('reads the largest item that DynamoDB allows, and refuses a line that is not JSON', async () => {
+    const data = '"'.repeat(190_000);
+    const { bucket } = await bucketOf([player('a'), outcome('a', '1', { data })]);
+    expect(await read(bucket, 'SELECT data FROM outcomes')).toEqual([JSON.stringify(data)]);
+    await writeExport(bucket, ['{"Item":'], true, { exportTime: new Date(HOUR).toISOString() });
+    await expect(read(bucket)).rejects.toThrow(/Malformed JSON/);
   });
 
   it('survives half a surrogate pair in what a player sent', async () => {

@@ -1,0 +1,101 @@
+// A study's rows, out of DuckDB. Text is slow to sort and to take from there, so it travels as a place in a list.
+import type { DuckDBDataChunk, DuckDBValue, DuckDBVector } from '@duckdb/node-api';
+import { RESULTS, type Result } from '../../core/engine/index.ts';
+import type { Enrolment, StudyOutcome } from '../report/source.ts';
+import { type Database, literal } from './database.ts';
+
+/** Without the client's time, the time of arrival is the best there is. */
+const PLAYED_AT = 'epoch_ms(coalesce("time", received_at))::DOUBLE';
+
+const placeIn = (column: string, values: readonly string[]): string =>
+  `list_position([${values.map(literal)}]::VARCHAR[], ${column}) - 1`;
+
+const vector = <Value extends DuckDBValue = number>(
+  chunk: DuckDBDataChunk,
+  index: number,
+): DuckDBVector<Value> => chunk.getColumnVector(index) as DuckDBVector<Value>;
+
+/** Makes the table `raw_names`, which gives each `name` its `place` in the list that is returned. */
+export async function listNames(database: Database): Promise<string[]> {
+  await database.run(`CREATE TABLE raw_names AS SELECT name, (row_number() OVER (ORDER BY name) - 1)::INT AS place
+    FROM (SELECT id AS name FROM raw_ids UNION SELECT unnest([player, arm, segment]) FROM enrolments) WHERE name IS NOT NULL`);
+  const names: string[] = [];
+  // As JSON, since each text that is taken on its own costs a call into DuckDB.
+  const pages = `SELECT to_json(list(name ORDER BY place))::VARCHAR FROM raw_names GROUP BY place // 1024 ORDER BY min(place)`;
+  for await (const rows of database.stream<[string]>(pages))
+    for (const [page] of rows) names.push(...JSON.parse(page));
+  return names;
+}
+
+export async function* readEnrolments(
+  database: Database,
+  names: readonly string[],
+  experiment: string,
+  withPast: boolean,
+): AsyncGenerator<Enrolment[]> {
+  const firstSeen = withPast
+    ? `(SELECT min(${PLAYED_AT}) FROM outcomes o WHERE o.player = e.player)`
+    : 'NULL::DOUBLE';
+  const query = `SELECT p.place, a.place, s.place, epoch_ms(enrolled_at)::DOUBLE, ${firstSeen}
+    FROM enrolments e JOIN raw_names p ON p.name = player
+      LEFT JOIN raw_names a ON a.name = arm LEFT JOIN raw_names s ON s.name = segment
+    WHERE experiment = ${literal(experiment)} ORDER BY p.place, enrolled_at`;
+  for await (const rows of database.stream<[number, ...(number | null)[]]>(query)) {
+    yield rows.map(([player, arm, segment, enrolledAt, firstSeenAt]) => ({
+      player: names[player] as string,
+      arm: names[arm ?? names.length],
+      segment: names[segment ?? names.length],
+      enrolledAt: enrolledAt ?? undefined,
+      firstSeenAt: firstSeenAt ?? undefined,
+    }));
+  }
+}
+
+/** One at a time, since a batch of them would outlive a collection of garbage, and so cost far more. */
+function* decode(
+  chunk: DuckDBDataChunk,
+  names: readonly string[],
+  arms: readonly string[],
+): Generator<StudyOutcome> {
+  const [player, level, result, arm] = [
+    vector(chunk, 0),
+    vector(chunk, 1),
+    vector(chunk, 2),
+    vector(chunk, 3),
+  ];
+  const [time, seconds, forecast] = [vector(chunk, 4), vector(chunk, 5), vector(chunk, 6)];
+  const [ratingBefore, ratingAfter, levelRating] = [vector(chunk, 7), vector(chunk, 8), vector(chunk, 9)];
+  for (let row = 0, count = chunk.rowCount; row < count; row++) {
+    yield {
+      player: names[player.getItem(row) as number] as string,
+      level: names[level.getItem(row) as number] as string,
+      result: RESULTS[result.getItem(row) as number] as Result,
+      arm: arms[arm.getItem(row) ?? arms.length],
+      time: time.getItem(row) ?? undefined,
+      seconds: seconds.getItem(row) ?? undefined,
+      forecast: forecast.getItem(row) ?? undefined,
+      ratingBefore: ratingBefore.getItem(row) ?? undefined,
+      ratingAfter: ratingAfter.getItem(row) ?? undefined,
+      levelRating: levelRating.getItem(row) ?? undefined,
+    };
+  }
+}
+
+/**
+ * Each player's outcomes come together, which spares the analysis a cache miss at every row.
+ * It closes `database` at the end, since the analysis that follows needs the memory.
+ */
+export async function* readOutcomes(
+  database: Database,
+  names: readonly string[],
+  { experiment, arms = [] }: { experiment?: string; arms?: readonly string[] } = {},
+): AsyncGenerator<Iterable<StudyOutcome>> {
+  const result = await database.connection.stream(`
+    SELECT p.place, l.place, ${placeIn('result', RESULTS)}, ${placeIn('arm', arms)}, ${PLAYED_AT},
+      seconds, forecast, rating_before, rating_after, level_rating
+    FROM outcomes JOIN raw_names p ON p.name = player JOIN raw_names l ON l.name = "level"
+    ${experiment === undefined ? '' : `WHERE experiment = ${literal(experiment)}`}
+    ORDER BY p.place, coalesce(sequence, epoch_ms(received_at))`);
+  for await (const chunk of result) yield decode(chunk, names, arms);
+  database.close();
+}
