@@ -51,6 +51,7 @@ async function play(
       count,
       outcomes: unsent.get(player),
     });
+    await service.drain();
     for (const { id } of levels) {
       if (served.size === served.add(`${player} ${id}`).size)
         throw new Error(`${player} was served ${id} twice`);
@@ -60,7 +61,10 @@ async function play(
       levels.map((offer) => attempt(player, offer)),
     );
   }
-  for (const last of unsent.values()) await service.call('POST', '/outcomes', { outcomes: last });
+  for (const last of unsent.values()) {
+    await service.call('POST', '/outcomes', { outcomes: last });
+    await service.drain();
+  }
 }
 
 async function measure(

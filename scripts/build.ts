@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { bundleLambdas } from './build/bundle.ts';
+import { bundleCommand, bundleLambdas } from './build/bundle.ts';
 import { bundleClient } from './build/client.ts';
-import { bundleCommand } from './build/command.ts';
 import { compile } from './build/compile.ts';
 import { gatherNotices } from './build/notices.ts';
 import { bundlePage } from './build/page.ts';
@@ -12,20 +11,22 @@ import { synthesise } from './build/synthesise.ts';
 const root = dirname(import.meta.dirname);
 const dist = join(root, 'dist');
 
-async function buildLibrary(staging: string): Promise<void> {
-  const [command] = await Promise.all([bundleCommand(root, join(staging, 'bin')), compile(root, staging)]);
-  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), gatherNotices(root, [command]));
+/** This and `buildService` give the files that they bundled. */
+async function buildLibrary(staging: string): Promise<string[]> {
+  const [inputs] = await Promise.all([bundleCommand(root, join(staging, 'bin')), compile(root, staging)]);
   for (const folder of ['lib', 'bin']) publish(join(staging, folder), join(dist, folder));
   await bundleClient(root, join(dist, 'levelmatch-client.js'));
+  return inputs;
 }
 
-async function buildService(staging: string): Promise<void> {
-  await bundleLambdas(root, join(staging, 'lambdas'));
+async function buildService(staging: string): Promise<string[]> {
+  const inputs = await bundleLambdas(root, join(staging, 'lambdas'));
   const consolePage = await bundlePage(join(root, 'lib', 'client', 'console'));
   writeFileSync(join(staging, 'lambdas', 'api', 'console.html'), consolePage);
   publish(join(staging, 'lambdas'), join(dist, 'lambdas'));
   // The construct hashes the published bundles, so the template comes last.
   renameSync(synthesise(root, join(staging, 'cdk.out')), join(dist, 'template.json'));
+  return inputs;
 }
 
 // In a checkout, the first `npx levelmatch` runs `prepare` again, which would only make the user wait.
@@ -37,8 +38,8 @@ mkdirSync(dist, { recursive: true });
 const staging = mkdtempSync(join(dist, '.staging-'));
 const results = await Promise.allSettled([buildLibrary(staging), buildService(staging)]);
 rmSync(staging, { recursive: true, force: true });
-for (const result of results) {
-  if (result.status === 'fulfilled') continue;
-  console.error(result.reason);
-  process.exitCode = 1;
-}
+const bundled = results.flatMap((result) => {
+  if (result.status === 'rejected') throw result.reason;
+  return result.value;
+});
+writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), gatherNotices(bundled));

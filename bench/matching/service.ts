@@ -1,11 +1,6 @@
 import type { BatchWriteItemCommandInput, QueryCommandInput } from '@aws-sdk/client-dynamodb';
-import type { SendMessageBatchCommand } from '@aws-sdk/client-sqs';
-import type { APIGatewayProxyEventV2, SQSEvent } from 'aws-lambda';
 import { bisectLeft } from 'd3-array';
-import { createApi } from '../../lib/service/api/handler.ts';
-import type { AwsClients } from '../../lib/service/aws.ts';
-import { createRatePlayers } from '../../lib/service/consumers/rate-players.ts';
-import { apiServices, ratePlayersServices, type Surroundings } from '../../lib/service/wiring.ts';
+import { createMeteredService, type MeteredService } from '../support/metered-service.ts';
 import { MeteredTable } from '../support/metered-table.ts';
 
 /** Adds one platform's partition of sorted keys, which can be deleted. */
@@ -43,53 +38,9 @@ class BoardTable extends MeteredTable {
   }
 }
 
-export interface MatchService {
-  table: MeteredTable;
-  call<Reply>(method: string, route: string, body?: object): Promise<Reply>;
-  /** Hands what is queued to `rate-players`, ten messages at a time. */
-  drain(): Promise<void>;
-}
-
-/** The real `api` and `rate-players` handlers in one process, with a new game, on a table in memory. */
-export async function createMatchService(): Promise<MatchService> {
-  const table = new BoardTable();
-  const queue: string[] = [];
-  const send = async ({ input }: SendMessageBatchCommand): Promise<object> => {
-    queue.push(...(input.Entries ?? []).map(({ MessageBody }) => String(MessageBody)));
-    return {};
-  };
-  const surroundings: Surroundings = {
-    clients: { dynamodb: table, sqs: { send } } as unknown as AwsClients,
-    setting: (name) => name,
-    telemetry: { logger: console, count() {} },
-  };
-  const api = createApi(apiServices(surroundings, async () => 'admin'));
-  const ratePlayers = createRatePlayers(ratePlayersServices(surroundings));
-  const service: MatchService = {
-    table,
-    async call(method, route, body) {
-      const [path, rawQueryString] = route.split('?');
-      const { statusCode = 0, body: reply = 'null' } = await api({
-        routeKey: `${method} /v1/games/{game}${path}`,
-        pathParameters: { game: 'bench' },
-        headers: { authorization: 'Bearer admin' },
-        requestContext: { http: { method } },
-        rawQueryString,
-        body: JSON.stringify(body),
-      } as unknown as APIGatewayProxyEventV2);
-      if (statusCode >= 300) throw new Error(reply);
-      return JSON.parse(reply);
-    },
-    async drain() {
-      while (queue.length > 0) {
-        const Records = queue
-          .splice(0, 10)
-          .map((body) => ({ body, attributes: { ApproximateReceiveCount: '1' } }));
-        const { batchItemFailures } = await ratePlayers({ Records } as SQSEvent);
-        if (batchItemFailures.length > 0) throw new Error('A pass failed');
-      }
-    },
-  };
+/** The real handlers with a new game. */
+export async function createMatchService(): Promise<MeteredService> {
+  const service = createMeteredService(new BoardTable());
   await service.call('PUT', '', {});
   return service;
 }

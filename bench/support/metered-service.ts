@@ -1,5 +1,5 @@
 import type { SendMessageBatchCommand } from '@aws-sdk/client-sqs';
-import type { APIGatewayProxyEventV2, SQSEvent } from 'aws-lambda';
+import type { APIGatewayProxyEventV2, SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { createApi } from '../../lib/service/api/handler.ts';
 import type { AwsClients } from '../../lib/service/aws.ts';
 import { createRateLevels } from '../../lib/service/consumers/rate-levels.ts';
@@ -12,23 +12,37 @@ import {
 } from '../../lib/service/wiring.ts';
 import { MeteredTable } from './metered-table.ts';
 
+const BATCH_SIZE = 10;
+
 export interface MeteredService {
   table: MeteredTable;
-  /** Calls a route of the one game, then runs both consumers until the queues are empty. */
-  call<Reply>(method: string, path: string, body?: object): Promise<Reply>;
+  /** Calls a route of the one game. */
+  call<Reply>(method: string, route: string, body?: object): Promise<Reply>;
+  /** Runs both consumers until the queues are empty. */
+  drain(): Promise<void>;
   /** Replaces the `api` with one that has nothing cached. */
   coldStart(): void;
 }
 
-/** The three real handlers in one process, on a table that counts units. */
-export function createMeteredService(): MeteredService {
-  const table = new MeteredTable();
-  const queues = new Map<string, string[]>([
-    ['outcomesQueue', []],
-    ['evidenceQueue', []],
-  ]);
+async function consume(
+  queue: string[],
+  handler: (event: SQSEvent) => Promise<SQSBatchResponse>,
+): Promise<void> {
+  while (queue.length > 0) {
+    const Records = queue
+      .splice(0, BATCH_SIZE)
+      .map((body) => ({ body, attributes: { ApproximateReceiveCount: '1' } }));
+    const { batchItemFailures } = await handler({ Records } as SQSEvent);
+    if (batchItemFailures.length > 0) throw new Error('A consumer failed');
+  }
+}
+
+/** The three real handlers in one process, on a table in memory that counts units. */
+export function createMeteredService(table: MeteredTable = new MeteredTable()): MeteredService {
+  const [outcomes, evidence]: [string[], string[]] = [[], []];
   const send = async ({ input }: SendMessageBatchCommand): Promise<object> => {
-    const queue = queues.get(String(input.QueueUrl));
+    const queue =
+      input.QueueUrl === 'outcomesQueue' ? outcomes : input.QueueUrl === 'evidenceQueue' && evidence;
     if (!queue) throw new Error(`A message went to ${input.QueueUrl}`);
     queue.push(...(input.Entries ?? []).map(({ MessageBody }) => String(MessageBody)));
     return {};
@@ -42,29 +56,26 @@ export function createMeteredService(): MeteredService {
     createApi(apiServices(surroundings, async () => 'admin'));
   const ratePlayers = createRatePlayers(ratePlayersServices(surroundings));
   const rateLevels = createRateLevels(rateLevelsServices(surroundings));
-  const take = (queue: string): SQSEvent =>
-    ({
-      Records: queues
-        .get(queue)
-        ?.splice(0)
-        .map((body) => ({ body, attributes: { ApproximateReceiveCount: '1' } })),
-    }) as SQSEvent;
   let api = newApi();
 
   return {
     table,
-    async call(method, path, body) {
+    async call(method, route, body) {
+      const [path, rawQueryString] = route.split('?');
       const { statusCode = 0, body: reply = 'null' } = await api({
         routeKey: `${method} /v1/games/{game}${path}`,
         pathParameters: { game: 'bench' },
         headers: { authorization: 'Bearer admin' },
         requestContext: { http: { method } },
+        rawQueryString,
         body: JSON.stringify(body),
       } as unknown as APIGatewayProxyEventV2);
       if (statusCode >= 300) throw new Error(reply);
-      await ratePlayers(take('outcomesQueue'));
-      await rateLevels(take('evidenceQueue'), { getRemainingTimeInMillis: () => 60_000 });
       return JSON.parse(reply);
+    },
+    async drain() {
+      await consume(outcomes, ratePlayers);
+      await consume(evidence, (event) => rateLevels(event, { getRemainingTimeInMillis: () => 60_000 }));
     },
     coldStart() {
       api = newApi();

@@ -23,12 +23,18 @@ function toCsv(value: unknown): CsvValue {
 }
 
 async function printCsv(result: DuckDBResult): Promise<void> {
+  // A reader such as `head` may leave early, which is no fault.
+  let isRead = true;
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+    isRead = false;
+  });
   console.log(formatCsv([result.columnNames()]).slice(0, -1));
   for await (const rows of result.yieldRowsJs()) {
     console.log(formatCsv(rows.map((row) => row.map(toCsv))).slice(0, -1));
     // Lets a slow reader of the pipe catch up.
     if (process.stdout.writableNeedDrain) await new Promise((resolve) => process.stdout.write('', resolve));
-    if (process.stdout.errored) return;
+    if (!isRead) return;
   }
 }
 

@@ -14,7 +14,7 @@ export async function listen(server: Server, port: number): Promise<string> {
     await once(server.listen(port, LOOPBACK), 'listening');
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
-    throw new PortInUseError(`Port ${port} is in use. Choose another; port 0 picks a free one.`);
+    throw new PortInUseError(`Port ${port} is in use. Choose another with --port; 0 picks a free one.`);
   }
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
 }

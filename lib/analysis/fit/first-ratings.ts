@@ -1,6 +1,7 @@
 import { deviation, least, mean, sum } from 'd3-array';
+import { clamp } from '../../core/arithmetic.ts';
 import { type Level, MAX_DEVIATION, type MemoryGame, type Rating } from '../../core/engine/index.ts';
-import { clamp, RATING_LIMIT } from '../../core/rating/model.ts';
+import { RATING_LIMIT } from '../../core/rating/model.ts';
 import type { Features } from './features.ts';
 import { fitRidge, type Row, type Sample } from './ridge.ts';
 

@@ -1,4 +1,4 @@
-import { nearest } from '../../core/rating/model.ts';
+import { nearest } from '../../core/arithmetic.ts';
 import { quantile, type Sample, toSample } from '../statistics/sample.ts';
 import type { Ledger } from './ledger.ts';
 import type { Measured, MeasuredPlayer } from './players.ts';

@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import { square } from '../../core/rating/model.ts';
+import { square } from '../../core/arithmetic.ts';
 import { chiSquaredResult, NORMAL_CRITICAL, normalTwoSided, type TestResult } from './distributions.ts';
 import type { Interval } from './intervals.ts';
 import { type Sample, ValueWalk } from './sample.ts';

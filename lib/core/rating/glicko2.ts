@@ -1,6 +1,7 @@
 // Glicko-2 (Glickman, "Example of the Glicko-2 system"). His symbols: phi is a deviation in logits, sigma a
 // volatility, `information` is 1/v, and `surprise` is the sum of g × (score − E).
 import * as z from 'zod';
+import { square } from '../arithmetic.ts';
 import { type Guarded, guardLevel, guardSchema } from './guard.ts';
 import {
   type Estimate,
@@ -10,7 +11,6 @@ import {
   type Observation,
   POINTS_PER_LOGIT,
   type Rating,
-  square,
 } from './model.ts';
 
 /** With one match a period, volatility runs away after some 200,000 matches unless it is capped. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { nearest } from '../arithmetic.ts';
 
 /** Rating points per unit of log-odds: Glickman's constant, which is 400 / ln 10. */
 export const POINTS_PER_LOGIT = 173.7178;
@@ -74,20 +75,6 @@ const PROBABILITY_MARGIN = 1e-12;
 
 export function logistic(logit: number): number {
   return Math.min(1 - PROBABILITY_MARGIN, Math.max(PROBABILITY_MARGIN, 1 / (1 + Math.exp(-logit))));
-}
-
-/** In Node 20, `** 2` is a call to `pow`. */
-export function square(value: number): number {
-  return value * value;
-}
-
-export function clamp(value: number, min: number, max: number): number {
-  return Math.min(max, Math.max(min, value));
-}
-
-/** `Math.round`, without the branch that makes it several times slower. It never gives -0, which JSON cannot hold. */
-export function nearest(value: number): number {
-  return Math.floor(value + 0.5);
 }
 
 /** Saves stored bytes, and is far finer than any step that matters. */

@@ -1,7 +1,8 @@
 // A bounded memory, packed into a string so that it costs few stored bytes and is read without parsing.
 // It is a row of equal slots, the latest first. A slot is a two-digit key, then digits of its owner's choosing.
+
+import { nearest } from '../arithmetic.ts';
 import { hashText } from '../random.ts';
-import { nearest } from './model.ts';
 
 /** The digits are the characters from `#` to `|`, with `~` for the backslash, which JSON would escape. */
 export const BASE = 90;

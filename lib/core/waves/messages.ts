@@ -35,7 +35,6 @@ export const waveSchema = z.preprocess(
       ),
   }),
 );
-export type Wave = z.output<typeof waveSchema>;
 
 export const difficultySchema = z.object({ difficulty: z.string(), variables: valuesSchema });
 

@@ -1,11 +1,11 @@
 // The adaptive method of Araujo and Feijó (2013). The client bundles this, so it must not import zod.
+import { clamp } from '../arithmetic.ts';
 import { bandedModel, literalModel, middleOf, positionOf } from './bands.ts';
 import type { Mode, PlayerModel, Values, WaveContext, WaveRules, WaveSettings, WaveState } from './types.ts';
 
 /** A wave's traits. One that could not be measured, such as accuracy with no shot fired, is left out or null. */
 export type Observed = Record<string, number | null | undefined>;
 
-const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 const valuesOf = (names: string[], read: (name: string) => number): Values =>
   Object.fromEntries(names.map((name) => [name, read(name)]));
 const indexOf = ({ models }: WaveSettings, name: string | undefined): number =>

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { groupBy } from '../batching.ts';
 import type { Game, GameStore } from '../store/games.ts';
 import { type Delivery, isolate } from './batch.ts';
@@ -36,8 +37,4 @@ export async function byGame<Message extends Addressed>(
     ),
   );
   return sum(counts);
-}
-
-export function sum(counts: readonly (number | undefined)[]): number {
-  return counts.reduce<number>((total, count) => total + (count ?? 0), 0);
 }

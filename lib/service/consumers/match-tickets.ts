@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { groupBy } from '../batching.ts';
 import { Lobby } from '../matching/lobby.ts';
 import { runPass } from '../matching/pass.ts';
@@ -5,7 +6,6 @@ import type { MatchMessage } from '../queues/messages.ts';
 import type { Game } from '../store/games.ts';
 import type { Store } from '../store/store.ts';
 import { type Delivery, isolate } from './batch.ts';
-import { sum } from './by-game.ts';
 
 /** Makes one pass over each platform in a batch, and counts the tickets that it places. */
 export async function matchTickets(

@@ -1,4 +1,5 @@
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import { sum } from 'd3-array';
 import {
   applyToPlayer,
   CONFLICT_REASON,
@@ -32,7 +33,7 @@ import type { Store } from '../store/store.ts';
 import type { Consistency } from '../store/table.ts';
 import type { LearnedRules } from '../store/terms.ts';
 import { consumeBatch, type Delivery, type Inbox, isolate } from './batch.ts';
-import { byGame, sum } from './by-game.ts';
+import { byGame } from './by-game.ts';
 import { fold, type Side } from './fold.ts';
 import { watchForLulls } from './lulls.ts';
 import { rateLevelAtOnce } from './rate-levels.ts';

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import {
   appendFileSync,
   existsSync,
@@ -9,6 +11,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { marshall } from '@aws-sdk/util-dynamodb';
 import { afterAll, describe, expect, it } from 'vitest';
 import { openExport, readJournal } from '../../../lib/analysis/export/index.ts';
@@ -191,6 +194,16 @@ describe('an export', { timeout: 30_000 }, () => {
     expect(await read(bucket, 'SELECT data FROM outcomes')).toEqual([JSON.stringify(data)]);
     await writeExport(bucket, ['{"Item":'], true, { exportTime: new Date(HOUR).toISOString() });
     await expect(read(bucket)).rejects.toThrow(/Malformed JSON/);
+  });
+
+  it('is queried quietly into a pipe that closes early, and leaves no scratch folder', async () => {
+    const { bucket } = await bucketOf([player('a')]);
+    const TMPDIR = mkdtempSync(join(scratch, 'tmp-'));
+    const command = ['dist/bin/levelmatch.js', 'query', bucket, 'FROM range(1000000000)'];
+    const child = spawn(process.execPath, command, { env: { ...process.env, TMPDIR } });
+    child.stdout.once('data', () => child.stdout.destroy());
+    const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+    expect({ stderr, code, left: readdirSync(TMPDIR) }).toEqual({ stderr: '', code: 0, left: [] });
   });
 
   it('survives half a surrogate pair in what a player sent', async () => {

@@ -1,6 +1,7 @@
 // A player's passing form, and their offsets for one skill or one level. Each is a Gaussian effect of mean zero,
 // kept as two fading sums that do not depend on its variance, so the game can learn that variance, even to be zero.
-import { clamp, nearest, type Terms } from '../model.ts';
+import { clamp, nearest } from '../../arithmetic.ts';
+import type { Terms } from '../model.ts';
 import { BASE, digit, digitAt, findSlot, KEY_WIDTH, keyOf, pairAt, promote } from '../slots.ts';
 import { TERM, termAt } from './terms.ts';
 

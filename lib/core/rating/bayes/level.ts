@@ -1,5 +1,6 @@
+import { clamp } from '../../arithmetic.ts';
 import { type Guarded, guardLevel } from '../guard.ts';
-import { clamp, type Observation, POINTS_PER_LOGIT, type Rating, roundPoints, type Terms } from '../model.ts';
+import { type Observation, POINTS_PER_LOGIT, type Rating, roundPoints, type Terms } from '../model.ts';
 import { unpackEvidence } from './evidence.ts';
 import { createMatch, filter, toDeviation, toVariance } from './filter.ts';
 import { TERM, termAt } from './terms.ts';

@@ -1,8 +1,8 @@
+import { nearest } from '../../arithmetic.ts';
 import {
   type Attempt,
   type Estimate,
   logistic,
-  nearest,
   type PlayerUpdate,
   POINTS_PER_LOGIT,
   type Rating,

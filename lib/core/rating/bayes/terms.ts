@@ -1,7 +1,8 @@
 // The game-wide terms, and how they are learned: a Kalman filter on the forecast's log-odds, one variance a term.
 import * as z from 'zod';
+import { clamp } from '../../arithmetic.ts';
 import { hashText } from '../../random.ts';
-import { clamp, logistic, type Rating, type Terms } from '../model.ts';
+import { logistic, type Rating, type Terms } from '../model.ts';
 import type { Evidence } from './evidence.ts';
 import { attenuation, toVariance } from './filter.ts';
 

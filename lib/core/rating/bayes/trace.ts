@@ -1,6 +1,7 @@
 // How a rating came to depend on the slow terms: the slopes of its mean and variance in each, carried forward through
 // every update. It lets a later outcome correct those terms, and a level be corrected when they change.
-import { clamp, nearest, type Terms } from '../model.ts';
+import { clamp, nearest } from '../../arithmetic.ts';
+import type { Terms } from '../model.ts';
 import type { Match, Step } from './filter.ts';
 import { SLOW_TERMS, TERM, TERM_COUNT, termAt } from './terms.ts';
 
