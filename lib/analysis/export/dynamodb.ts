@@ -69,8 +69,7 @@ function createDialect(fields: Fields): Dialect {
       if (!fields.has(path)) return `CAST(NULL AS ${SQL_TYPES[type]})`;
       return path === 'receivedAt' ? `epoch_ms(${access(record, path)})` : finish(access(record, path), type);
     },
-    lastRecords: (players) =>
-      `SELECT owner, entry[1] AS log_id, entry[2] AS "record" FROM (SELECT owner, unnest("last") AS entry FROM ${players})`,
+    lastRecords: (players) => `SELECT owner, unnest("last", max_depth := 2) FROM ${players}`,
   };
 }
 
@@ -85,7 +84,8 @@ function selectImage(image: string, fields: Fields): string {
         // Each entry is a pair of a log id and a record.
         const entries = `CASE WHEN ${image}."type"."S" = 'player' THEN ${wellFormed(value)} END`;
         const pairs = `json_transform(${entries}, ${structure([[shape]])})`;
-        return `list_zip(${entries} ->> '$[*][0]', list_transform(${pairs}, lambda pair: pair[2])) AS "last"`;
+        const zipped = `list_zip(${entries} ->> '$[*][0]', ${pairs})`;
+        return `list_transform(${zipped}, lambda e: {log_id: e[1], record: e[2][2]}) AS "last"`;
       }
       return `${name === 'entry' || name === 'state' ? wellFormed(value) : value} AS ${quote(name)}`;
     })
