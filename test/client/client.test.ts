@@ -58,9 +58,11 @@ it('is under 5 KB gzipped, with no dependency', async () => {
     metafile: true,
   });
   expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(5000);
-  expect(Object.keys(metafile.inputs).filter((path) => !/^lib\/(client|core\/waves)\//.test(path))).toEqual(
-    [],
-  );
+  expect(
+    Object.keys(metafile.inputs).filter(
+      (path) => !/^lib\/(core\/arithmetic\.ts|client|core\/waves)\//.test(path),
+    ),
+  ).toEqual([]);
 });
 
 it('reports and gets the next level in one request, and resends until confirmed', async () => {
