@@ -60,7 +60,7 @@ it('is under 5 KB gzipped, with no dependency', async () => {
   expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(5000);
   expect(
     Object.keys(metafile.inputs).filter(
-      (path) => !/^lib\/(core\/arithmetic\.ts|client|core\/waves)\//.test(path),
+      (path) => !/^lib\/(client\/|core\/waves\/|core\/arithmetic\.ts$)/.test(path),
     ),
   ).toEqual([]);
 });
