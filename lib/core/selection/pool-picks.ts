@@ -9,8 +9,8 @@ import { seenIn, startCycle } from './seen.ts';
 import { linksAhead } from './skills.ts';
 import { read, type Steps } from './source.ts';
 
-/** How often to look for another level when someone else holds the one picked. */
-const MAX_SWAPS = 3;
+/** How many other levels each further search tries, when someone else holds the one picked. */
+const SWAPS = [1, 3, 9, 18];
 
 /** The policies that match a level to the player. They follow the skill chain, and they explore. */
 const MATCHING: readonly PolicyName[] = ['windowed', 'closest', 'most-informative'];
@@ -113,12 +113,22 @@ export class PoolPicker {
 
   /** A level that needs one more result goes to one player at a time, unless nothing else is to be had. */
   *#holdOrSwap(picked: Level): Steps<Level> {
-    let level: Level | undefined = picked;
-    for (let swaps = 0; level; swaps++) {
-      if (!hasOneResultToGo(level) || (yield* read(this.#picker.source.hold(level.id)))) return level;
-      [level] = swaps < MAX_SWAPS ? yield* this.#find({ count: 1, optional: true }) : [];
+    if (yield* this.#hold(picked)) return picked;
+    for (const count of SWAPS) {
+      const others = yield* this.#find({ count, optional: true });
+      for (const [index, level] of others.entries()) {
+        if (!(yield* this.#hold(level))) continue;
+        // Those that were not tried may serve another of this request's swaps.
+        for (const { id } of others.slice(index + 1)) this.#picker.taken.delete(id);
+        return level;
+      }
+      if (others.length < count) break;
     }
     return picked;
+  }
+
+  *#hold(level: Level): Steps<boolean> {
+    return !hasOneResultToGo(level) || (yield* read(this.#picker.source.hold(level.id)));
   }
 
   *#find({ avoided = [], ...wish }: Wish): Steps<Level[]> {

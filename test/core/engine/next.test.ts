@@ -148,6 +148,13 @@ describe('retirement', () => {
     expect([offers('ann'), offers('bob')]).toEqual([[], []]);
   });
 
+  it('gives eighty who ask at once a task each, and turns nobody away once all are held', () => {
+    const { offers } = setUp({}, equalLevels(100, { retireAfter: 1 }));
+    const served = range(120).map((index) => offers(`p${index}`)[0]);
+    expect(new Set(served.slice(0, 80)).size).toBe(80);
+    expect(served).not.toContain(undefined);
+  });
+
   it('is not outrun by sixty newcomers who ask at once', () => {
     const { offers } = setUp({}, equalLevels(100, { retireAfter: 20 }));
     const counts = countEach(range(60).map((index) => offers(`p${index}`)[0]));

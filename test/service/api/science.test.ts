@@ -46,7 +46,6 @@ it('retires a task when its limit is lowered, and brings it back when the limit 
 });
 
 it('gives players who ask together different tasks, when each task needs one result', async () => {
-  // A player gives up after four held tasks. With this seed none meets that many, in any order that we tried.
   const game = await service.newGame({ ...science, seed: 1 }, tasks(100, { retireAfter: 1 }));
   const replies = await Promise.all(
     Array.from({ length: 30 }, (_, player) => game.post('/next', { player: `p${player}` })),
