@@ -7,6 +7,7 @@ import { CLI, type Finished, inFolder, runNode } from '../support/process.ts';
 import { figure, multiples, PRESETS, printTable, type Suite } from '../support/results.ts';
 
 const ROWS = 100_000;
+const ROUNDS = 3;
 
 export const run: Suite = (scale) =>
   inFolder(async (folder) => {
@@ -29,7 +30,14 @@ export const run: Suite = (scale) =>
     const runs: (Finished & { name: string; rows: number })[] = [];
     for (const rows of [ROWS, 10 * ROWS].map((count) => Math.ceil(count * scale))) {
       await writeFile(log, population.log(rows));
-      for (const { name, args } of commands) runs.push({ name, rows, ...(await runNode(args)) });
+      // They take turns, so that a change in the machine's load falls on all alike.
+      const timed = commands.map((): Finished[] => []);
+      for (let round = 0; round < ROUNDS; round++)
+        for (const [index, { args }] of commands.entries()) timed[index]?.push(await runNode(args));
+      for (const [index, { name }] of commands.entries()) {
+        const median = timed[index]?.sort((a, b) => a.seconds - b.seconds)[ROUNDS >> 1] as Finished;
+        runs.push({ name, rows, ...median });
+      }
     }
     printTable(
       'Replay',
