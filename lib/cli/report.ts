@@ -69,7 +69,7 @@ async function analyseExport(
   { warn }: Reporter,
 ): Promise<Analysed> {
   refuseOptions(options, LOG_OPTIONS, 'a log');
-  const { database, games } = await openExport(path, {
+  const { database, games, isTables } = await openExport(path, {
     game: options.game,
     outcomeColumns: STUDY_COLUMNS,
     warn,
@@ -78,6 +78,7 @@ async function analyseExport(
     const { source, experiment, others, settings } = await readStudy(database, {
       experiment: options.experiment,
       needsFirstSeen: rules.joinedAfter !== undefined,
+      mayLackRatings: isTables,
     });
     if (options.experiment === undefined && others.length > 0)
       warn(`reporting on the experiment ${experiment}; for ${others.join(' or ')}, give --experiment`);

@@ -20,6 +20,8 @@ export interface OpenExport {
   /** It has a view for each table. The caller closes it. */
   database: Database;
   games: string[];
+  /** Whether it is a folder that `export` wrote, and not DynamoDB's own files. */
+  isTables: boolean;
 }
 
 /** Whether `path` is to be read as an export, and not as a log. A log is a file. */
@@ -65,7 +67,7 @@ export async function openExport(path: string, options: OpenOptions = {}): Promi
     for (const table of TABLE_NAMES)
       await database.run(`CREATE VIEW ${table} AS FROM (${queries[table]}) ${filter}`);
     await database.run(`CREATE VIEW raw_ids (id) AS ${queries.ids}`);
-    return { database, games };
+    return { database, games, isTables: format !== undefined };
   } catch (error) {
     database.close();
     throw error;

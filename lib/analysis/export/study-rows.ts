@@ -1,6 +1,6 @@
 // A study's rows, out of DuckDB. Text is slow to sort and to take from there, so it travels as a place in a list.
 import type { DuckDBDataChunk, DuckDBValue, DuckDBVector } from '@duckdb/node-api';
-import { RESULTS, type Result } from '../../core/engine/index.ts';
+import { RESULTS } from '../../core/engine/index.ts';
 import type { Enrolment, StudyOutcome } from '../report/source.ts';
 import { type Database, literal } from './database.ts';
 
@@ -51,6 +51,10 @@ export async function* readEnrolments(
   }
 }
 
+function refuse(fault: string): never {
+  throw new Error(`a row of the table outcomes ${fault}`);
+}
+
 /** One at a time, since a batch of them would outlive a collection of garbage, and so cost far more. */
 function* decode(
   chunk: DuckDBDataChunk,
@@ -67,9 +71,11 @@ function* decode(
   const [ratingBefore, ratingAfter, levelRating] = [vector(chunk, 7), vector(chunk, 8), vector(chunk, 9)];
   for (let row = 0, count = chunk.rowCount; row < count; row++) {
     yield {
-      player: names[player.getItem(row) as number] as string,
-      level: names[level.getItem(row) as number] as string,
-      result: RESULTS[result.getItem(row) as number] as Result,
+      player: names[player.getItem(row) ?? names.length] ?? refuse('has no player'),
+      level: names[level.getItem(row) ?? names.length] ?? refuse('has no level'),
+      result:
+        RESULTS[result.getItem(row) ?? RESULTS.length] ??
+        refuse(`has a result that is none of ${RESULTS.join(', ')}`),
       arm: arms[arm.getItem(row) ?? arms.length],
       time: time.getItem(row) ?? undefined,
       seconds: seconds.getItem(row) ?? undefined,
@@ -81,21 +87,31 @@ function* decode(
   }
 }
 
-/**
- * Each player's outcomes come together, which spares the analysis a cache miss at every row.
- * It closes `database` at the end, since the analysis that follows needs the memory.
- */
+interface OutcomeChoice {
+  experiment?: string;
+  arms?: readonly string[];
+  /** Whether the analysis may have to play the outcomes back, in the order of their arrival. */
+  mayLackRatings: boolean;
+}
+
+/** It closes `database` at the end, since the analysis that follows needs the memory. */
 export async function* readOutcomes(
   database: Database,
   names: readonly string[],
-  { experiment, arms = [] }: { experiment?: string; arms?: readonly string[] } = {},
+  { experiment, arms = [], mayLackRatings }: OutcomeChoice,
 ): AsyncGenerator<Iterable<StudyOutcome>> {
+  const unrated = 'SELECT 1 FROM outcomes WHERE forecast + rating_after + level_rating IS NULL LIMIT 1';
+  const needsReplay = mayLackRatings && (await database.all(unrated)).length > 0;
+  // Keeping each player's outcomes together spares the analysis a cache miss at every row.
+  const order = needsReplay
+    ? 'received_at, sequence, p.place'
+    : 'p.place, coalesce(sequence, epoch_ms(received_at))';
   const result = await database.connection.stream(`
     SELECT p.place, l.place, ${placeIn('result', RESULTS)}, ${placeIn('arm', arms)}, ${PLAYED_AT},
       seconds, forecast, rating_before, rating_after, level_rating
-    FROM outcomes JOIN raw_names p ON p.name = player JOIN raw_names l ON l.name = "level"
+    FROM outcomes LEFT JOIN raw_names p ON p.name = player LEFT JOIN raw_names l ON l.name = "level"
     ${experiment === undefined ? '' : `WHERE experiment = ${literal(experiment)}`}
-    ORDER BY p.place, coalesce(sequence, epoch_ms(received_at))`);
+    ORDER BY ${order}`);
   for await (const chunk of result) yield decode(chunk, names, arms);
   database.close();
 }

@@ -24,6 +24,8 @@ export interface StudyChoice {
   experiment?: string | false | undefined;
   /** Whether to look up what enrolled players did before, which takes another pass. */
   needsFirstSeen?: boolean;
+  /** Tables may have been edited, where DynamoDB's own files always hold the ratings. */
+  mayLackRatings?: boolean;
 }
 
 export interface ExportedStudy {
@@ -63,15 +65,21 @@ export async function readStudy(database: Database, choice: StudyChoice): Promis
   );
   const during = history.filter((version) => version.experiment?.name === experiment);
   const settings = resolveSettings((experiment && during.at(-1)) || history.at(-1));
+  const { mayLackRatings = true } = choice;
   const names = await listNames(database);
   if (experiment === undefined)
-    return { source: { outcomes: readOutcomes(database, names) }, experiment, others: [], settings };
+    return {
+      source: { outcomes: readOutcomes(database, names, { mayLackRatings }) },
+      experiment,
+      others: [],
+      settings,
+    };
 
   const arms = await column(`SELECT DISTINCT arm FROM enrolments WHERE experiment = ${literal(experiment)}`);
   const weights = plannedWeights(during, arms);
   const source = {
     enrolments: readEnrolments(database, names, experiment, choice.needsFirstSeen ?? false),
-    outcomes: readOutcomes(database, names, { experiment, arms }),
+    outcomes: readOutcomes(database, names, { experiment, arms, mayLackRatings }),
     weights,
     hasNoPlan: weights === undefined,
   };

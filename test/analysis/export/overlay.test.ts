@@ -179,7 +179,8 @@ describe('an export', { timeout: 30_000 }, () => {
     ]);
     const { database } = await openExport(bucket);
     const read = [];
-    for await (const batch of (await readStudy(database, {})).source.outcomes) read.push(...batch);
+    for await (const batch of (await readStudy(database, { mayLackRatings: false })).source.outcomes)
+      read.push(...batch);
     expect(read.map(({ player, level, seconds }) => `${player} ${level} ${seconds}`)).toEqual([
       'a l 1',
       'b l 1',
@@ -204,6 +205,37 @@ describe('an export', { timeout: 30_000 }, () => {
     child.stdout.once('data', () => child.stdout.destroy());
     const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);
     expect({ stderr, code, left: readdirSync(TMPDIR) }).toEqual({ stderr: '', code: 0, left: [] });
+  });
+
+  describe('whose tables were edited', () => {
+    async function playersOf(outcomes) {
+      const [{ bucket }, out] = [await bucketOf([player('a')]), mkdtempSync(join(scratch, 'tables-'))];
+      await run('export', bucket, '--out', out);
+      writeFileSync(join(out, 'outcomes.csv'), `game,player,level,result,sequence,received_at\n${outcomes}`);
+      const { database } = await openExport(out);
+      try {
+        const players = [];
+        for await (const batch of (await readStudy(database, {})).source.outcomes)
+          for (const { player } of batch) players.push(player);
+        return players;
+      } finally {
+        database.close();
+      }
+    }
+
+    it('is played back in order of arrival if the ratings are gone', async () => {
+      const rows =
+        'g,a,l,win,1,2025-01-01T01:00Z\ng,b,l,win,1,2025-01-01T02:00Z\ng,a,l,win,2,2025-01-01T03:00Z';
+      expect(await playersOf(rows)).toEqual(['a', 'b', 'a']);
+    });
+
+    it.each([
+      ['g,,l,win', /no player/],
+      ['g,a,,win', /no level/],
+      ['g,a,l,draw', /result that is none of/],
+    ])('is refused for the row %s', async (row, message) => {
+      await expect(playersOf(row)).rejects.toThrow(message);
+    });
   });
 
   it('survives half a surrogate pair in what a player sent', async () => {
