@@ -68,12 +68,13 @@ function summarise(arm: string, sample: Sample, hasIntervals: boolean): Summary 
 
 function sampleOf({ players, completedRatings }: Group, name: Measure): Sample {
   if (name === PER_WIN) return completedRatings ?? toSample([]);
-  const values: number[] = [];
+  const values = new Float64Array(players.length);
+  let count = 0;
   for (const player of players) {
     const value = player[name];
-    if (player.included && value !== undefined) values.push(value);
+    if (player.included && value !== undefined) values[count++] = value;
   }
-  return toSample(values);
+  return toSample(values.subarray(0, count));
 }
 
 function compareMeasure(

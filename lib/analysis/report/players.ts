@@ -1,4 +1,4 @@
-import { min } from 'd3-array';
+import { bisectLeft, min } from 'd3-array';
 import type { Settings } from '../../core/engine/index.ts';
 import { known } from './column.ts';
 import type { Entry, Ledger, Participant } from './ledger.ts';
@@ -155,9 +155,8 @@ function measureReturns(ledger: Ledger, { players, forEachCounted }: Measured, v
     }
     const playedOn = (day: number): boolean | undefined => {
       if (first === undefined) return false;
-      return first + day * DAY > logEnd
-        ? undefined
-        : times.some((time) => Math.floor((time - first) / DAY) === day);
+      const dawn = first + day * DAY;
+      return dawn > logEnd ? undefined : (times[bisectLeft(times, dawn)] ?? Infinity) < dawn + DAY;
     };
     player.visits = visits;
     player.returned = visits > 1;

@@ -42,6 +42,7 @@ export function collectSeries(
   arms: readonly (readonly MeasuredPlayer[])[],
 ): { arms: ArmSeries[]; levelRatings: Sample } {
   const armOf = new Int8Array(ledger.players.length).fill(-1);
+  const stepsOf = new Map<number, Step[]>();
   const drafts = arms.map((players, index) => {
     let wins = 0;
     for (const { included, participant, completed } of players) {
@@ -49,7 +50,11 @@ export function collectSeries(
       armOf[participant.index] = index;
       wins += completed;
     }
-    const examples = new Map(Array.from(chooseExamples(players), (player) => [player, [] as Step[]]));
+    const examples = Array.from(chooseExamples(players), ({ participant }) => {
+      const steps: Step[] = [];
+      stepsOf.set(participant.index, steps);
+      return steps;
+    });
     return {
       ratings: new Float64Array(wins),
       filled: 0,
@@ -61,7 +66,7 @@ export function collectSeries(
   const levelTimes = new Float64Array(ledger.levels.length);
   const playerRatings = new Float64Array(ledger.players.length).fill(Number.NaN);
 
-  forEachCounted(({ row, level, result, player: { index } }, player) => {
+  forEachCounted(({ row, level, result, player: { index } }) => {
     const levelRating = ledger.levelRating.at(row);
     const ratingAfter = ledger.ratingAfter.at(row);
     const time = ledger.time.at(row) || 0;
@@ -72,7 +77,7 @@ export function collectSeries(
     const draft = drafts[armOf[index] as number];
     if (!draft) return;
     if (result === 'win') draft.ratings[draft.filled++] = levelRating;
-    const steps = draft.examples.get(player);
+    const steps = stepsOf.get(index);
     if (steps && steps.length < MAX_STEPS) steps.push({ ratingAfter, levelRating, result });
 
     const bin = nearest((playerRatings[index] as number) / RATING_BIN) * RATING_BIN;
@@ -86,7 +91,7 @@ export function collectSeries(
   return {
     arms: drafts.map(({ ratings, examples, byRating }) => ({
       completedRatings: toSample(ratings),
-      examples: [...examples.values()],
+      examples,
       byRating,
     })),
     levelRatings: toSample(levelRatings.filter(Number.isFinite)),

@@ -58,8 +58,8 @@ export function rankSum(a: Sample, b: Sample): RankSumResult | undefined {
     const inB = total - inA;
     u += inA * (belowB + inB / 2);
     squares += total * square(belowA + belowB + (total - size) / 2);
-    squaresA += inA * square((belowB + inB / 2) / b.length);
-    squaresB += inB * square((belowA + inA / 2) / a.length);
+    squaresA += inA * square(belowB + inB / 2);
+    squaresB += inB * square(belowA + inA / 2);
     belowA += inA;
     belowB += inB;
   }
@@ -68,8 +68,8 @@ export function rankSum(a: Sample, b: Sample): RankSumResult | undefined {
   const effect = 2 * share - 1;
   // DeLong et al. 1988. Fisher's transformation keeps the interval inside -1..1.
   const variance =
-    (squaresA / a.length - share ** 2) / (a.length - 1) +
-    (squaresB / b.length - (1 - share) ** 2) / (b.length - 1);
+    (squaresA / (pairs * b.length) - share ** 2) / (a.length - 1) +
+    (squaresB / (pairs * a.length) - (1 - share) ** 2) / (b.length - 1);
   const margin = (NORMAL_CRITICAL * 2 * Math.sqrt(variance)) / (1 - effect ** 2);
   const [low, high] = [Math.tanh(Math.atanh(effect) - margin), Math.tanh(Math.atanh(effect) + margin)];
   return {
