@@ -1,5 +1,5 @@
 // Does a play cost the same in a huge pool, for a veteran, as in a small one for a newcomer?
-// Usage: tsx bench/scale.ts [LEVELS] [rated|unrated]. A million levels need NODE_OPTIONS=--max-old-space-size=12000.
+// Usage: tsx bench/scale.ts [LEVELS] [rated|unrated]. For a million, name the kind and set NODE_OPTIONS=--max-old-space-size=10000.
 import { randomLcg, randomNormal } from 'd3-random';
 import { createEngine, type LevelEdit, type NextReply, type Outcome } from '../lib/index.ts';
 import { createMeteredService, type MeteredService } from './support/metered-service.ts';
