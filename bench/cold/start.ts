@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { startRuntime } from '../../lib/local/runtime.ts';
 import { bundleLambdas } from '../../scripts/build/bundle.ts';
-import { CLI, DIST, inFolder, runNode, withServer } from '../support/process.ts';
+import { CLI, DIST, inFolder, runNode, takeTurns, withServer } from '../support/process.ts';
 import { percentile, printTable, type Suite } from '../support/results.ts';
 import { firstEvents, lambdaEnvironment } from './first-events.ts';
 
@@ -40,11 +40,8 @@ async function timeScript(
   return JSON.parse(String(stdout.trim().split('\n').at(-1)));
 }
 
-/** The tasks take turns, so that a change in the machine's load falls on all alike. */
 async function medians(rounds: number, tasks: (() => Promise<number[]>)[]): Promise<number[][]> {
-  const samples = tasks.map((): number[][] => []);
-  for (let round = 0; round < rounds; round++)
-    for (const [index, task] of tasks.entries()) samples[index]?.push(await task());
+  const samples = await takeTurns(rounds, tasks);
   return samples.map((runs) =>
     (runs[0] ?? []).map((_, column) =>
       percentile(

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { Population } from '../support/population.ts';
-import { CLI, type Finished, inFolder, runNode } from '../support/process.ts';
+import { CLI, type Finished, inFolder, runNode, takeTurns } from '../support/process.ts';
 import { figure, multiples, PRESETS, printTable, type Suite } from '../support/results.ts';
 
 const ROWS = 100_000;
@@ -30,10 +30,14 @@ export const run: Suite = (scale) =>
     const runs: (Finished & { name: string; rows: number })[] = [];
     for (const rows of [ROWS, 10 * ROWS].map((count) => Math.ceil(count * scale))) {
       await writeFile(log, population.log(rows));
-      // They take turns, so that a change in the machine's load falls on all alike.
-      const timed = commands.map((): Finished[] => []);
-      for (let round = 0; round < ROUNDS; round++)
-        for (const [index, { args }] of commands.entries()) timed[index]?.push(await runNode(args));
+      const timed = await takeTurns(
+        ROUNDS,
+        commands.map(
+          ({ args }) =>
+            () =>
+              runNode(args),
+        ),
+      );
       for (const [index, { name }] of commands.entries()) {
         const median = timed[index]?.sort((a, b) => a.seconds - b.seconds)[ROUNDS >> 1] as Finished;
         runs.push({ name, rows, ...median });

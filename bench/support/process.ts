@@ -72,3 +72,14 @@ export async function inFolder<Result>(work: (folder: string) => Promise<Result>
     await rm(folder, { recursive: true, force: true });
   }
 }
+
+/** Gives each task's results. The tasks take turns, so that a change in the machine's load falls on all alike. */
+export async function takeTurns<Result>(
+  rounds: number,
+  tasks: (() => Promise<Result>)[],
+): Promise<Result[][]> {
+  const results = tasks.map((): Result[] => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [index, task] of tasks.entries()) results[index]?.push(await task());
+  return results;
+}

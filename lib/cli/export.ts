@@ -9,6 +9,7 @@ import {
 } from '../analysis/export/folder.ts';
 import { openExport } from '../analysis/export/index.ts';
 import { readService } from '../analysis/export/service.ts';
+import { pack } from '../service/batching.ts';
 import { TABLE_NAMES, type TableName } from '../service/export/tables.ts';
 import { count, Reporter } from './reporter.ts';
 import { createServiceCaller, type ServiceOptions } from './service-caller.ts';
@@ -46,11 +47,6 @@ async function fromDownload(
 
 const ROWS_PER_BATCH = 2000;
 
-function* inBatches<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += ROWS_PER_BATCH)
-    yield items.slice(start, start + ROWS_PER_BATCH);
-}
-
 async function fromService(
   { url, key, game, out, format }: ExportOptions,
   reporter: Reporter,
@@ -67,7 +63,7 @@ async function fromService(
       readService((route) => call('GET', route), game, onProgress),
     );
     return await writeEach(async (table) => {
-      if (!database) return writeCsvTable(out, table, inBatches(tables[table]));
+      if (!database) return writeCsvTable(out, table, pack(tables[table], ROWS_PER_BATCH));
       await database.load(table, table, [tables[table]]);
       return writeParquetTable(out, table, database);
     });

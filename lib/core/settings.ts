@@ -70,5 +70,3 @@ export function settingsOfArm(settings: Settings, arm: Arm): Settings {
       : error;
   }
 }
-
-export { levelsAreFrozen } from './own-rules.ts';

@@ -46,8 +46,9 @@ export async function writeCsvTable(
   let count = 0;
   async function* formatted(): AsyncGenerator<CsvRow[]> {
     for await (const rows of batches) {
-      count += rows.length;
-      yield rows.map(format);
+      const lines = Array.from(rows, format);
+      count += lines.length;
+      yield lines;
     }
   }
   await mkdir(folder, { recursive: true });

@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { max, min } from 'd3-array';
+import { clamp } from '../../core/arithmetic.ts';
 import type { MeasureResult } from './compare.ts';
 import type { Markup } from './markup.ts';
 import { LABELS } from './measures.ts';
@@ -42,7 +43,7 @@ export function boxPlot({ name, arms, pairs }: MeasureResult): Markup {
       ...(!isLog && { tickFormat: '~f' }),
       ...(isCount && {
         domain: [0, Math.max(1, highest)],
-        ticks: Math.min(8, Math.max(1, Math.floor(highest))),
+        ticks: clamp(Math.floor(highest), 1, 8),
         tickFormat: ',d',
       }),
     },

@@ -1,6 +1,6 @@
 import type { Result } from '../../core/engine/index.ts';
 
-export type Batches<Item, Batch = readonly Item[]> = AsyncIterable<Batch> | Iterable<Batch>;
+export type Batches<Item> = AsyncIterable<Iterable<Item>> | Iterable<Iterable<Item>>;
 
 export interface StudyOutcome {
   player: string;
@@ -43,7 +43,7 @@ export interface Enrolment {
  * Outcomes that come with their ratings need only be in each player's own order.
  */
 export interface StudySource {
-  outcomes: Batches<StudyOutcome, Iterable<StudyOutcome>>;
+  outcomes: Batches<StudyOutcome>;
   enrolments?: Batches<Enrolment> | undefined;
   /** The planned weight of every arm. Without them, the sample-ratio check assumes equal ones. */
   weights?: ReadonlyMap<string, number> | undefined;

@@ -8,7 +8,7 @@ export * from '../level.ts';
 export * from '../matching/index.ts';
 export { DEFAULT_ORIGINS } from '../origins.ts';
 export * from '../outcome.ts';
-export { compileOwnRules } from '../own-rules.ts';
+export * from '../own-rules.ts';
 export * from '../player.ts';
 export * from '../presets.ts';
 export * from '../random.ts';

@@ -1,8 +1,8 @@
 import { createLevel, editLevel, type Level, type LevelEdit } from '../level.ts';
 import type { OutcomeRecord } from '../outcome.ts';
+import { levelsAreFrozen } from '../own-rules.ts';
 import { createPlayer, type Player } from '../player.ts';
 import type { Rules } from '../rules.ts';
-import { levelsAreFrozen } from '../settings.ts';
 import { applyToLevel, applyToPlayer, learnTerms, type PlayerStep } from './steps.ts';
 
 // A standing is the part of a player or level that a rebuild replaces. The rest, such as seen levels and the

@@ -10,6 +10,7 @@ import {
   type Receipt,
   timeOf,
 } from '../outcome.ts';
+import { levelsAreFrozen } from '../own-rules.ts';
 import { FIRST_RUN, type Player, type Run } from '../player.ts';
 import type { Rating, Terms } from '../rating/model.ts';
 import type { Rules } from '../rules.ts';
@@ -23,7 +24,6 @@ import {
   startCycle,
 } from '../selection/seen.ts';
 import { grantSkills } from '../selection/skills.ts';
-import { levelsAreFrozen } from '../settings.ts';
 import { addResult } from '../tally.ts';
 
 export interface PlayerStep {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { nearest } from '../arithmetic.ts';
+import { clamp, nearest } from '../arithmetic.ts';
 
 /** Rating points per unit of log-odds: Glickman's constant, which is 400 / ln 10. */
 export const POINTS_PER_LOGIT = 173.7178;
@@ -74,7 +74,7 @@ export interface Model {
 const PROBABILITY_MARGIN = 1e-12;
 
 export function logistic(logit: number): number {
-  return Math.min(1 - PROBABILITY_MARGIN, Math.max(PROBABILITY_MARGIN, 1 / (1 + Math.exp(-logit))));
+  return clamp(1 / (1 + Math.exp(-logit)), PROBABILITY_MARGIN, 1 - PROBABILITY_MARGIN);
 }
 
 /** Saves stored bytes, and is far finer than any step that matters. */

@@ -1,7 +1,7 @@
 // A bounded memory, packed into a string so that it costs few stored bytes and is read without parsing.
 // It is a row of equal slots, the latest first. A slot is a two-digit key, then digits of its owner's choosing.
 
-import { nearest } from '../arithmetic.ts';
+import { clamp, nearest } from '../arithmetic.ts';
 import { hashText } from '../random.ts';
 
 /** The digits are the characters from `#` to `|`, with `~` for the backslash, which JSON would escape. */
@@ -13,7 +13,7 @@ export const KEY_WIDTH = 2;
 
 /** The character code of a digit. A value out of range becomes the nearest digit. */
 export function digit(value: number): number {
-  const code = ZERO + Math.max(0, Math.min(BASE - 1, nearest(value)));
+  const code = ZERO + clamp(nearest(value), 0, BASE - 1);
   return code === BACKSLASH ? TILDE : code;
 }
 

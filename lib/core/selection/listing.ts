@@ -1,3 +1,4 @@
+import { clamp } from '../arithmetic.ts';
 import { isServable, type Level } from '../level.ts';
 import { hashText } from '../random.ts';
 import { countResults } from '../tally.ts';
@@ -42,7 +43,7 @@ export function toListing(level: Pick<Level, 'id' | 'ordinal' | 'skills'>, place
 }
 
 export function ratingRung(rating: number): number {
-  return Math.max(-TOP_RUNG, Math.min(TOP_RUNG, Math.floor(rating / POINTS_PER_RUNG)));
+  return clamp(Math.floor(rating / POINTS_PER_RUNG), -TOP_RUNG, TOP_RUNG);
 }
 
 export function resultsRung(count: number): number {
