@@ -38,7 +38,8 @@ async function loadDuckDb(): Promise<typeof import('@duckdb/node-api')> {
     return await import('@duckdb/node-api');
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
-    throw new Error('this needs DuckDB, which is optional; run: npm install @duckdb/node-api');
+    // Its releases are all tagged as pre-releases, so the newest may lie outside our peer range.
+    throw new Error('this needs DuckDB, which is optional; run: npm install @duckdb/node-api@2.0.0-r.1');
   }
 }
 

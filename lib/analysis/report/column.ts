@@ -1,10 +1,6 @@
 const CHUNK_BITS = 14;
 const CHUNK_MASK = 2 ** CHUNK_BITS - 1;
 
-/** V8 answers each 64 MB of ordinary buffers with a full collection of garbage. Shared ones it does not count. */
-const createChunk = (): Float64Array =>
-  new Float64Array(new SharedArrayBuffer((CHUNK_MASK + 1) * Float64Array.BYTES_PER_ELEMENT)).fill(Number.NaN);
-
 export const known = (value: number): number | undefined => (Number.isFinite(value) ? value : undefined);
 
 /** A number for each row, or none. It grows without copying, and takes no memory where nothing was set. */
@@ -23,7 +19,7 @@ export class Column {
 
   set(row: number, value: number | undefined): void {
     const index = row >>> CHUNK_BITS;
-    if (value !== undefined) this.#chunks[index] ??= createChunk();
+    if (value !== undefined) this.#chunks[index] ??= new Float64Array(CHUNK_MASK + 1).fill(Number.NaN);
     const chunk = this.#chunks[index];
     if (chunk) chunk[row & CHUNK_MASK] = value ?? Number.NaN;
   }

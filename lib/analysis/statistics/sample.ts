@@ -1,14 +1,10 @@
-import { bisectLeft, quantileSorted } from 'd3-array';
+import { quantileSorted } from 'd3-array';
 
 /** Finite numbers in rising order. Every rank test and quantile needs that order, so it is made once. */
 export type Sample = Float64Array & { readonly isSorted: true };
 
 export function toSample(values: ArrayLike<number>): Sample {
-  const sample = new Float64Array(values);
-  // Their bits sort in half the time, and in the same order, except that negative numbers come out reversed.
-  const bits = new BigInt64Array(sample.buffer).sort();
-  sample.subarray(0, bisectLeft(bits as unknown as number[], 0)).reverse();
-  return sample as Sample;
+  return new Float64Array(values).sort() as Sample;
 }
 
 /** Interpolates between neighbours, as R and NumPy do by default. Undefined for an empty sample. */

@@ -132,13 +132,3 @@ test("the effect's interval holds the truth 95% of the time", () => {
   const held = intervals.filter(({ low, high }) => low < 1 / 3 && high > 1 / 3).length;
   expect(Math.abs(held / 2000 - 0.95)).toBeLessThan(0.015);
 });
-
-test('sorts a sample as the language does, with negative numbers and both zeros', () => {
-  const numbers = fc.array(fc.oneof(fc.double({ noNaN: true }), fc.constantFrom(0, -0, -1, 1)));
-  fc.assert(
-    fc.property(numbers, (values) => {
-      expect([...toSample(values)]).toEqual([...Float64Array.from(values).sort()]);
-    }),
-    { seed: 1 },
-  );
-});
