@@ -47,15 +47,13 @@ const LINES: readonly [
   ['mean peak rating *', 0, ({ assumedEngagement }) => assumedEngagement.peakRating.mean],
 ];
 
-function* logRows(simulation: Simulation): Generator<CsvRow[]> {
+function* logRows(simulation: Simulation, hasArms: boolean): Generator<CsvRow[]> {
   let rows: CsvRow[] = [];
-  for (const { outcome, receivedAt } of simulation.run()) {
+  for (const { outcome, receivedAt, arm } of simulation.run()) {
     const { player, level, result, seconds } = outcome;
     const skills = simulation.game.levels.get(level)?.skills.join(';');
-    if (
-      rows.push([player, level, result, new Date(receivedAt).toISOString(), seconds, skills]) < ROWS_PER_BATCH
-    )
-      continue;
+    const row = [player, level, result, new Date(receivedAt).toISOString(), seconds, skills];
+    if (rows.push(hasArms ? [...row, arm] : row) < ROWS_PER_BATCH) continue;
     yield rows;
     rows = [];
   }
@@ -66,7 +64,9 @@ async function runInto(
   files: { log: string; truth: string },
   simulation: Simulation,
 ): Promise<SimulationResult> {
-  await writeCsv(files.log, ['player', 'level', 'result', 'time', 'seconds', 'skills'], logRows(simulation));
+  const hasArms = simulation.game.rules.arms.size > 0;
+  const header = ['player', 'level', 'result', 'time', 'seconds', 'skills', ...(hasArms ? ['arm'] : [])];
+  await writeCsv(files.log, header, logRows(simulation, hasArms));
   const result = simulation.result();
   const rows = result.ratings.map(({ id, trueRating, rating, plays }) => [id, trueRating, rating, plays]);
   await writeCsv(files.truth, ['id', 'trueRating', 'rating', 'plays'], [rows]);

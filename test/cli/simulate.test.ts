@@ -23,6 +23,15 @@ test('writes a log that replays to the same scores', async () => {
   expect(scores[0].logLoss).toBeCloseTo(results[0].scores.logLoss, 1);
 });
 
+test.each([false, true])("writes each player's arm, with requireConsent %s", async (requireConsent) => {
+  const settings = fileOf(JSON.stringify({ experiment: { name: 'e', template: 'paradox', requireConsent } }));
+  const out = freshPath();
+  await run('simulate', '--players', '30', '--settings', settings, '--out', out);
+  const { arms } = JSON.parse((await run('report', join(out, 'log.csv'), '--out', out, '--json')).stdout);
+  expect(arms.map(({ arm }) => arm)).toEqual(['increasing', 'matchmaking', 'random']);
+  expect(arms.reduce((total, { players }) => total + players, 0)).toBe(30);
+});
+
 test('compares settings on a catalogue, and says that engagement is assumed', async () => {
   const catalogue = fileOf('id;rating\na;1400\nb;\nc;1700\n');
   const { stdout } = await run('simulate', '--players', '20', '--levels', catalogue, '--compare', 'paradox');

@@ -126,7 +126,7 @@ export class Simulation {
   #turn(stay: Stay): OutcomeRecord | undefined {
     const { volunteer } = stay;
     const { id: player, time, retrying } = volunteer;
-    const reply = retrying ? undefined : this.game.next(player, { count: 1, time });
+    const reply = retrying ? undefined : this.game.next(player, { count: 1, time, consent: true });
     const offer = reply?.levels[0];
     const level = retrying ?? (offer && this.#levels.get(offer.id));
     if (!level) return undefined;
