@@ -5,7 +5,9 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createRandom, type OutcomeRecord, resolveSettings } from '../lib/core/engine/index.ts';
+import type { OutcomeRecord } from '../lib/core/outcome.ts';
+import { createRandom } from '../lib/core/random.ts';
+import { resolveSettings } from '../lib/core/settings.ts';
 import { type TypedItem, writeFullExport } from '../lib/local/table-export.ts';
 import { hashId, logKey, mainKey, settingsKey } from '../lib/service/store/keys.ts';
 

@@ -6,7 +6,7 @@ import { mean } from 'd3-array';
 import { type LogRow, readLog } from '../lib/analysis/log.ts';
 import { Scores } from '../lib/analysis/scores.ts';
 import { type SimulationResult, simulate, type WorldInput } from '../lib/analysis/simulation/simulate.ts';
-import { resolveSettings, type SettingsInput } from '../lib/core/engine/index.ts';
+import { resolveSettings, type SettingsInput } from '../lib/core/settings.ts';
 import { eloRater, engineRater, openskillRater, type Rater } from './peers/raters.ts';
 
 const LOGS = ['assistments09', 'spanish', 'reef-diver', 'virtual-tools', 'steller-watch', 'sokoban'];

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { StudyOutcome } from '../lib/analysis/report/source.ts';
 import { analyseStudy } from '../lib/analysis/report/study.ts';
 import { writeReport } from '../lib/analysis/report/write.ts';
-import { createRandom } from '../lib/core/engine/index.ts';
+import { createRandom } from '../lib/core/random.ts';
 
 const size = Number(process.argv[2] ?? 1_000_000);
 const isRecorded = process.argv[3] !== 'replay';

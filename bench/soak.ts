@@ -11,7 +11,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { RemoteGame } from '../lib/cli/repair/remote-game.ts';
 import { createServiceCaller } from '../lib/cli/service-caller.ts';
-import { createRandom, type Outcome, RESULTS } from '../lib/core/engine/index.ts';
+import { type Outcome, RESULTS } from '../lib/core/outcome.ts';
+import { createRandom } from '../lib/core/random.ts';
 import { groupBy } from '../lib/service/batching.ts';
 import type { Reading } from './soak/server.ts';
 

@@ -2,7 +2,7 @@
 // Usage: tsx bench/waves.ts [players of each kind]
 import { mean, median } from 'd3-array';
 import { fixed, formatColumns } from '../lib/cli/columns.ts';
-import { resolveSettings } from '../lib/core/engine/index.ts';
+import { resolveSettings } from '../lib/core/settings.ts';
 import { countChanges, PLAYERS, playWaves } from './support/wave-players.ts';
 
 const WAVES = 60;

@@ -1,11 +1,11 @@
 // What an analyst would write in place of `levelmatch replay`: plain-replay LOG FOLDER. It trusts the file.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rate, type Standing, UNRATED, winChance } from './textbook.ts';
+import { type Glicko2Rating, rate, UNRATED, winChance } from './textbook.ts';
 
 const [log = '', out = ''] = process.argv.slice(2);
-const players = new Map<string, Standing>();
-const levels = new Map<string, Standing>();
+const players = new Map<string, Glicko2Rating>();
+const levels = new Map<string, Glicko2Rating>();
 const predictions = ['player,level,result,probability'];
 
 for (const line of readFileSync(log, 'utf8').trim().split('\n').slice(1)) {
@@ -20,7 +20,7 @@ for (const line of readFileSync(log, 'utf8').trim().split('\n').slice(1)) {
 
 mkdirSync(out, { recursive: true });
 writeFileSync(join(out, 'predictions.csv'), predictions.join('\n'));
-for (const [name, standings] of Object.entries({ players, levels })) {
-  const rows = Array.from(standings, ([id, { rating, deviation }]) => `${id},${rating},${deviation}`);
+for (const [name, ratings] of Object.entries({ players, levels })) {
+  const rows = Array.from(ratings, ([id, { rating, deviation }]) => `${id},${rating},${deviation}`);
   writeFileSync(join(out, `${name}.csv`), ['id,rating,deviation', ...rows].join('\n'));
 }

@@ -15,14 +15,14 @@ import { SendMessageCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
 import type { Context, SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { anyOf, type Play } from '../support/population.ts';
-import { rate, type Standing, UNRATED, winChance } from './textbook.ts';
+import { type Glicko2Rating, rate, UNRATED, winChance } from './textbook.ts';
 
 interface Key {
   pk: string;
   sk: string;
 }
 
-interface Rated extends Key, Standing {
+interface Rated extends Key, Glicko2Rating {
   /** The count of its outcomes. */
   version: number;
   seen?: string[];

@@ -1,17 +1,17 @@
 // Glicko-2 step by step from Glickman's "Example of the Glicko-2 system", with one match a period.
-export interface Standing {
+export interface Glicko2Rating {
   rating: number;
   deviation: number;
   volatility: number;
 }
 
-export const UNRATED: Standing = { rating: 1500, deviation: 350, volatility: 0.06 };
+export const UNRATED: Glicko2Rating = { rating: 1500, deviation: 350, volatility: 0.06 };
 
 const SCALE = 173.7178;
 const TAU = 0.5;
 const TOLERANCE = 1e-6;
 
-export function winChance(player: Standing, level: Standing): number {
+export function winChance(player: Glicko2Rating, level: Glicko2Rating): number {
   return 1 / (1 + Math.exp((level.rating - player.rating) / SCALE));
 }
 
@@ -44,7 +44,7 @@ function nextVolatility(sigma: number, phi: number, v: number, delta: number): n
   return Math.exp(A / 2);
 }
 
-export function rate(self: Standing, opponent: Standing, score: number): Standing {
+export function rate(self: Glicko2Rating, opponent: Glicko2Rating, score: number): Glicko2Rating {
   const phi = self.deviation / SCALE;
   const opponentPhi = opponent.deviation / SCALE;
   const g = 1 / Math.sqrt(1 + (3 * opponentPhi * opponentPhi) / (Math.PI * Math.PI));

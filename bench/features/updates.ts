@@ -4,7 +4,7 @@ import * as openskill from 'openskill';
 import { rate, UNRATED } from '../baseline/textbook.ts';
 import { type Play, Population } from '../support/population.ts';
 import { PRESETS, type Preset, printTable, type Suite, type Target } from '../support/results.ts';
-import { core, createEngine } from './built.ts';
+import { compileRules, createEngine, createLevel, createPlayer, resolveSettings } from './built.ts';
 
 const MATCHES = 100_000;
 const ROUNDS = 3;
@@ -39,12 +39,12 @@ const textbook = keeping(UNRATED, (player, level, score) => [
 
 /** The model's sums and no more, which is all that the peers do. */
 function modelAlone(preset: Preset): Rater {
-  const rules = core.compileRules(core.resolveSettings({ preset }), 1);
+  const rules = compileRules(resolveSettings({ preset }), 1);
   const { model, terms } = rules;
   const attempt = { level: 'level', skills: [], time: Date.now() };
   const first = {
-    player: core.createPlayer(rules, '').estimate,
-    level: core.createLevel(rules, '', 0).estimate,
+    player: createPlayer(rules, '').estimate,
+    level: createLevel(rules, '', 0).estimate,
   };
   return () => {
     const [players, levels] = [new Map<string, typeof first.player>(), new Map<string, typeof first.level>()];

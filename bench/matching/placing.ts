@@ -1,5 +1,8 @@
 import { mean, range } from 'd3-array';
-import { assignTickets, fitOf, lineupOf, resolveSettings, type Traits } from '../../lib/core/engine/index.ts';
+import { assignTickets } from '../../lib/core/matching/assign.ts';
+import { fitOf } from '../../lib/core/matching/fit.ts';
+import { lineupOf, type Traits } from '../../lib/core/matching/traits.ts';
+import { resolveSettings } from '../../lib/core/settings.ts';
 import type { AwsClients } from '../../lib/service/aws.ts';
 import { pack } from '../../lib/service/batching.ts';
 import { createStore } from '../../lib/service/store/store.ts';

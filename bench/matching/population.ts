@@ -1,11 +1,7 @@
 import { randomLcg, randomLogNormal, randomNormal, randomPoisson } from 'd3-random';
-import {
-  addRoundResult,
-  type MatchingSettings,
-  type RoundHistory,
-  recentAverages,
-  type Traits,
-} from '../../lib/core/engine/index.ts';
+import { addRoundResult, type RoundHistory, recentAverages } from '../../lib/core/matching/averages.ts';
+import type { MatchingSettings } from '../../lib/core/matching/settings.ts';
+import type { Traits } from '../../lib/core/matching/traits.ts';
 
 const ROUND_SECONDS = 600;
 

@@ -1,16 +1,10 @@
 import { deviation, mean } from 'd3-array';
-import {
-  assignTickets,
-  fitOf,
-  groupsApart,
-  lineupOf,
-  type MatchingSettings,
-  matchGroupOf,
-  type OpenRound,
-  reachAfter,
-  resolveSettings,
-  type Seeker,
-} from '../../lib/core/engine/index.ts';
+import { assignTickets, type Seeker } from '../../lib/core/matching/assign.ts';
+import { fitOf } from '../../lib/core/matching/fit.ts';
+import type { MatchingSettings } from '../../lib/core/matching/settings.ts';
+import { groupsApart, matchGroupOf, reachAfter } from '../../lib/core/matching/skill-groups.ts';
+import { lineupOf, type OpenRound } from '../../lib/core/matching/traits.ts';
+import { resolveSettings } from '../../lib/core/settings.ts';
 import { createPopulation, type Population } from './population.ts';
 
 const CAPACITY = 16;

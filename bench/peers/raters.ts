@@ -1,8 +1,9 @@
 import { predictWin, type Rating, rate, rating } from 'openskill';
 import type { LogRow } from '../../lib/analysis/log.ts';
 import { createReplayer } from '../../lib/analysis/replay.ts';
-import { MemoryGame, resolveSettings, type SettingsInput } from '../../lib/core/engine/index.ts';
+import { MemoryGame } from '../../lib/core/engine/memory-game.ts';
 import { logistic } from '../../lib/core/rating/model.ts';
+import { resolveSettings, type SettingsInput } from '../../lib/core/settings.ts';
 
 /** Forecasts a win or a loss, then learns from it. */
 export type Rater = (row: LogRow) => number;

@@ -1,6 +1,6 @@
 import { randomBinomial, randomLcg } from 'd3-random';
 import { ProfileCollector, type Profiles } from '../../lib/analysis/cluster/profiles.ts';
-import type { ComponentTree } from '../../lib/core/engine/index.ts';
+import type { ComponentTree } from '../../lib/core/components/trees.ts';
 
 export interface Population {
   players: number;

@@ -1,11 +1,6 @@
 import { randomLcg, randomNormal } from 'd3-random';
-import {
-  applyWave,
-  resumeWaves,
-  type Values,
-  type WaveRules,
-  type WaveState,
-} from '../../lib/core/engine/index.ts';
+import { applyWave, resumeWaves } from '../../lib/core/waves/rule.ts';
+import type { Values, WaveRules, WaveState } from '../../lib/core/waves/types.ts';
 
 export interface SimulatedPlayer {
   declared: string;

@@ -1,4 +1,5 @@
-import { InputError, type LevelEdit, levelEditSchema, parseInput } from '../core/engine/index.ts';
+import { InputError, parseInput } from '../core/input.ts';
+import { type LevelEdit, levelEditSchema } from '../core/level.ts';
 import { MAX_DEVIATION } from '../core/rating/model.ts';
 import { isMissing, missingCell, readBoolean, readList, readText } from './table/cells.ts';
 import { type Notation, type Place, readTable } from './table/read-table.ts';

@@ -1,11 +1,6 @@
-import {
-  idSchema,
-  type LevelEdit,
-  levelEditSchema,
-  type Outcome,
-  outcomeFieldsSchema,
-  type Result,
-} from '../core/engine/index.ts';
+import { idSchema } from '../core/input.ts';
+import { type LevelEdit, levelEditSchema } from '../core/level.ts';
+import { type Outcome, outcomeFieldsSchema, type Result } from '../core/outcome.ts';
 import { createIdMaker, createRepeatCheck } from './outcome-ids.ts';
 import { isMissing, missingCell, readList, readText, wordReader } from './table/cells.ts';
 import { check, labelReader, remembering } from './table/labels.ts';

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import { CONFLICT_REASON, InputError, type Outcome, sameOutcome } from '../core/engine/index.ts';
+import { InputError } from '../core/input.ts';
+import { CONFLICT_REASON, type Outcome, sameOutcome } from '../core/outcome.ts';
 
 /** 132 bits. */
 const DIGEST_LENGTH = 22;

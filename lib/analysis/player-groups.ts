@@ -1,4 +1,4 @@
-import type { OutcomeRecord } from '../core/engine/index.ts';
+import type { OutcomeRecord } from '../core/outcome.ts';
 
 export interface PlayerGroup {
   players: number;

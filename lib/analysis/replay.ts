@@ -1,4 +1,5 @@
-import type { MemoryGame, OutcomeRecord } from '../core/engine/index.ts';
+import type { MemoryGame } from '../core/engine/memory-game.ts';
+import type { OutcomeRecord } from '../core/outcome.ts';
 import { createSkillWatch, type LogRow } from './log.ts';
 
 /** Makes a function that plays a log's next row into `game`. Its record holds the forecast made before the result was seen. */

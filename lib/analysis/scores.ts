@@ -1,4 +1,4 @@
-import type { OutcomeRecord } from '../core/engine/index.ts';
+import type { OutcomeRecord } from '../core/outcome.ts';
 
 const CALIBRATION_BINS = 10;
 /** Forecasts within one bin count as tied for the AUC. */

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { readCatalogue } from '../analysis/catalogue.ts';
 import type { ReadOptions } from '../analysis/table/types.ts';
-import type { LevelEdit } from '../core/engine/index.ts';
+import type { LevelEdit } from '../core/level.ts';
 
 /** A catalogue called levels.csv is easily in the folder that the results go to. */
 export async function refuseToOverwrite(

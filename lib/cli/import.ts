@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readCatalogue } from '../analysis/catalogue.ts';
 import { createSkillWatch, type LogOptions, type LogRow, readLog } from '../analysis/log.ts';
 import type { ReadOptions, TableOptions } from '../analysis/table/types.ts';
-import type { LevelEdit } from '../core/engine/index.ts';
+import type { LevelEdit } from '../core/level.ts';
 import { dealIntoLanes, packBatches, regroup } from './batches.ts';
 import { count, Reporter } from './reporter.ts';
 import { type CallService, createServiceCaller, type ServiceOptions } from './service-caller.ts';

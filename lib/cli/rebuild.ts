@@ -1,4 +1,5 @@
-import { parseInput, type Settings, settingsSchema } from '../core/engine/index.ts';
+import { parseInput } from '../core/input.ts';
+import { type Settings, settingsSchema } from '../core/settings.ts';
 import { rebuildGame } from './repair/rebuild-game.ts';
 import { RemoteGame } from './repair/remote-game.ts';
 import { count } from './reporter.ts';

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { PRESET_NAMES, resolveSettings, type Settings } from '../core/engine/index.ts';
+import { PRESET_NAMES } from '../core/presets.ts';
+import { resolveSettings, type Settings } from '../core/settings.ts';
 
 export interface SettingsOptions {
   preset?: string;

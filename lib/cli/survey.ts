@@ -4,7 +4,7 @@ import type { Response } from '../analysis/survey/responses.ts';
 import { type ScoreOptions, scoreSurvey } from '../analysis/survey/score.ts';
 import { LEGEND, surveySummary, surveyTables } from '../analysis/survey/tables.ts';
 import type { TableOptions } from '../analysis/table/types.ts';
-import { CEGE_ITEMS } from '../core/engine/index.ts';
+import { CEGE_ITEMS } from '../core/waves/questionnaire.ts';
 import { formatColumns } from './columns.ts';
 import { printable, Reporter } from './reporter.ts';
 

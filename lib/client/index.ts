@@ -1,7 +1,7 @@
 import { BATCH, createOutbox, type Entry, type Receipt } from './outbox.ts';
-import { createParcels, type Send } from './parcels.ts';
+import { createPendingRequests, type Send } from './pending-requests.ts';
 import { createSessions, type Session } from './sessions.ts';
-import { createShelf } from './shelf.ts';
+import { openStorage } from './storage.ts';
 import { backoff, createTransport } from './transport.ts';
 import type { Client, ClientOptions, Guest, Next, Outcome } from './types.ts';
 import { forgetWaves, startWaves } from './waves.ts';
@@ -10,7 +10,6 @@ export { applyWave, type Observed, resumeWaves } from '../core/waves/rule.ts';
 export type { Difficulty, WaveContext, WaveRules, WaveState } from '../core/waves/types.ts';
 export { LevelmatchError } from './transport.ts';
 export type * from './types.ts';
-export type { WaveOptions, Waves } from './waves.ts';
 
 const asGuest = ({ player, recoveryCode }: Session): Guest => ({ player, recoveryCode });
 
@@ -21,17 +20,17 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
     onRejected = (outcome, reason) => console.error('levelmatch rejected an outcome:', reason, outcome),
   } = options;
   const scope = JSON.stringify([options.url.replace(/\/+$/, ''), options.game, options.player]);
-  const shelf = createShelf(`levelmatch${scope}`, options.storage, onError);
+  const storage = openStorage(`levelmatch${scope}`, options.storage, onError);
   const post = createTransport(options);
-  const outbox = createOutbox(shelf, onRejected);
-  const sessions = createSessions(options, shelf, post, (reason) => {
+  const outbox = createOutbox(storage, onRejected);
+  const sessions = createSessions(options, storage, post, (reason) => {
     outbox.rejectAll(reason);
-    parcels.clear();
-    forgetWaves(shelf);
+    requests.clear();
+    forgetWaves(storage);
   });
   const send: Send = (path, body) =>
     sessions.use(({ player, token }) => post(path, token, { ...body, player }));
-  const parcels = createParcels(shelf, send, onError);
+  const requests = createPendingRequests(storage, send, onError);
   const page = globalThis as Partial<EventTarget>;
 
   let queue: Promise<unknown> = Promise.resolve();
@@ -104,7 +103,7 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
 
   async function drainAll(): Promise<void> {
     await drain();
-    await parcels.deliver();
+    await requests.deliver();
   }
 
   function become(proof: object): Promise<Guest> {
@@ -112,7 +111,7 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
       // What was played before there was any guest goes to the new one.
       if (sessions.exists()) await drainAll();
       const session = await sessions.adopt(proof);
-      forgetWaves(shelf);
+      forgetWaves(storage);
       return asGuest(session);
     });
   }
@@ -145,10 +144,10 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
       });
     },
     flush: () => inTurn(drainAll),
-    startWaves: (visit = {}) => inTurn(() => startWaves(shelf, parcels, send, visit)),
+    startWaves: (visit = {}) => inTurn(() => startWaves(storage, requests, send, visit)),
     answer(survey) {
-      parcels.add('/surveys', survey);
-      return inTurn(parcels.deliver);
+      requests.add('/surveys', survey);
+      return inTurn(requests.deliver);
     },
     guest: () => inTurn(() => sessions.use(async (session) => asGuest(session))),
     recover: (recoveryCode) => become({ recoveryCode }),

@@ -1,6 +1,6 @@
 // Each outcome has a storage key of its own, so tabs that share the storage never overwrite each other's.
 // Two tabs may both send one, which the service applies once.
-import { nextOrder, queued, type Shelf } from './shelf.ts';
+import { type JsonStorage, nextOrder, queued } from './storage.ts';
 import type { Outcome } from './types.ts';
 
 /** The most outcomes that a request may carry. */
@@ -39,14 +39,17 @@ export function randomId(): string {
   ).join('');
 }
 
-export function createOutbox(shelf: Shelf, onRejected: (outcome: Outcome, reason: string) => void): Outbox {
-  const entries = (): Entry[] => queued(shelf, PREFIX);
+export function createOutbox(
+  storage: JsonStorage,
+  onRejected: (outcome: Outcome, reason: string) => void,
+): Outbox {
+  const entries = (): Entry[] => queued(storage, PREFIX);
   const waiting = (): Entry[] => entries().filter((entry) => !entry.acceptedFor);
 
   function reject({ name, outcome }: Entry, reason: string): void {
     // Another tab may have reported it already.
-    if (!shelf.get(name)) return;
-    shelf.set(name);
+    if (!storage.get(name)) return;
+    storage.set(name);
     onRejected(outcome, reason);
   }
 
@@ -58,7 +61,7 @@ export function createOutbox(shelf: Shelf, onRejected: (outcome: Outcome, reason
       if (new Blob([JSON.stringify(outcome)]).size > MAX_OUTCOME_BYTES) {
         onRejected(outcome, 'data: is too large');
       } else {
-        shelf.set(PREFIX + id, { name: PREFIX + id, order: nextOrder(shelf), outcome });
+        storage.set(PREFIX + id, { name: PREFIX + id, order: nextOrder(storage), outcome });
       }
       return outcome.id;
     },
@@ -68,15 +71,15 @@ export function createOutbox(shelf: Shelf, onRejected: (outcome: Outcome, reason
       batch.forEach((entry, index) => {
         const refusal = rejected.find((rejection) => rejection.index === index);
         if (refusal) reject(entry, refusal.reason);
-        else if (confirmed?.includes(entry.outcome.id)) shelf.set(entry.name);
-        else if (!entry.acceptedFor) shelf.set(entry.name, { ...entry, acceptedFor: player });
+        else if (confirmed?.includes(entry.outcome.id)) storage.set(entry.name);
+        else if (!entry.acceptedFor) storage.set(entry.name, { ...entry, acceptedFor: player });
       });
       const accepted = entries().filter((entry) => entry.acceptedFor);
-      for (const { name } of accepted.slice(0, -BATCH)) shelf.set(name);
+      for (const { name } of accepted.slice(0, -BATCH)) storage.set(name);
     },
     rejectAll(reason) {
       for (const entry of waiting()) reject(entry, reason);
-      for (const { name } of entries()) shelf.set(name);
+      for (const { name } of entries()) storage.set(name);
     },
   };
 }

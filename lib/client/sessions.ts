@@ -1,4 +1,4 @@
-import type { Shelf } from './shelf.ts';
+import type { JsonStorage } from './storage.ts';
 import { LevelmatchError, type Post } from './transport.ts';
 import type { ClientOptions, Guest } from './types.ts';
 
@@ -27,14 +27,14 @@ export function hasStatus(error: unknown, status: number): error is LevelmatchEr
 /** `onErased` is called once the guest, whom the service has erased, is forgotten. */
 export function createSessions(
   { key, player }: ClientOptions,
-  shelf: Shelf,
+  storage: JsonStorage,
   post: Post,
   onErased: (reason: string) => void,
 ): Sessions {
   const stored = (): Session | undefined =>
-    player === undefined ? shelf.get(NAME) : { player, token: key, recoveryCode: '' };
+    player === undefined ? storage.get(NAME) : { player, token: key, recoveryCode: '' };
   const save = (session: Session): Session => {
-    shelf.set(NAME, session);
+    storage.set(NAME, session);
     return session;
   };
 
@@ -56,7 +56,7 @@ export function createSessions(
       if (!hasStatus(error, 404) || !error.message.startsWith('recoveryCode:')) throw error;
     }
     // Another tab may have become someone else meanwhile.
-    if (stored()?.recoveryCode === recoveryCode) shelf.set(NAME, renewed);
+    if (stored()?.recoveryCode === recoveryCode) storage.set(NAME, renewed);
     return stored() ?? create();
   }
 
@@ -77,7 +77,7 @@ export function createSessions(
           error.message.startsWith('player:') &&
           stored()?.player === session.player
         ) {
-          shelf.set(NAME);
+          storage.set(NAME);
           onErased(error.message);
         }
         throw error;

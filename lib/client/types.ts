@@ -1,5 +1,6 @@
 import type { NextReply, NextRequest, Offer as ServedOffer } from '../core/selection/reply.ts';
-import type { WaveOptions, Waves } from './waves.ts';
+import type { Observed } from '../core/waves/rule.ts';
+import type { WaveContext, WaveRules, WaveState } from '../core/waves/types.ts';
 
 /** One attempt at a level. */
 export interface Outcome {
@@ -31,6 +32,22 @@ export interface Offer<Data = unknown> extends ServedOffer {
 export interface Next<Data = unknown> extends NextReply {
   /** Empty when there is nothing to serve, and `empty` then says why. */
   levels: Offer<Data>[];
+}
+
+export interface WaveOptions extends WaveContext {
+  /** The player agrees to take part in an experiment. */
+  consent?: boolean | undefined;
+}
+
+/** Adapts one player's difficulty from wave to wave, with no network. */
+export interface Waves {
+  readonly rules: WaveRules;
+  /** Its `difficulty` and `variables` are those of the coming wave. */
+  readonly state: WaveState;
+  /** Gives the state for the next wave, and saves this one for `flush`. It throws for a trait that the game lacks, or one outside 0 to 1. */
+  finish(traits: Observed): WaveState;
+  /** Begins the next playthrough, in the other version if they alternate. */
+  playAgain(): WaveState;
 }
 
 /** One filled-in CEGE questionnaire. */

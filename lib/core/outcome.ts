@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { outcomeComponentsSchema } from './components/index.ts';
+import { outcomeComponentsSchema } from './components/profile.ts';
 import { dataSchema, idSchema, nullsAsAbsent } from './input.ts';
 import type { Rating } from './rating/model.ts';
 

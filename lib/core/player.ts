@@ -1,5 +1,5 @@
 import type { Bitmap } from './bitmap.ts';
-import type { Profile } from './components/index.ts';
+import type { Profile } from './components/profile.ts';
 import type { Estimate } from './rating/model.ts';
 import type { Rules } from './rules.ts';
 import type { Progress } from './selection/curves.ts';

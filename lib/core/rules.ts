@@ -1,5 +1,5 @@
-import { compileOwnRules } from './own-rules.ts';
 import type { Model, Terms } from './rating/model.ts';
+import { createModel } from './rating/models.ts';
 import type { PoolSettings } from './selection/settings.ts';
 import type { SkillChain } from './selection/skills.ts';
 import { type Settings, settingsOfArm } from './settings.ts';
@@ -20,6 +20,26 @@ export interface Rules {
   selects: boolean;
   /** The arm that these are the rules of. */
   arm?: string | undefined;
+}
+
+/** The rules of these settings alone, without those of an experiment's arms. */
+export function compileOwnRules(settings: Settings, version: number, arm?: string): Rules {
+  return {
+    settings,
+    version,
+    model: createModel(settings.model),
+    terms: [],
+    tutorialSteps: new Map(settings.tutorial.map((id, step) => [id, step])),
+    chain: new Map(Object.entries(settings.skillChain)),
+    pools: new Map(Object.entries(settings.pools)),
+    arms: new Map(),
+    selects: true,
+    arm,
+  };
+}
+
+export function levelsAreFrozen({ frozenLevels, experiment }: Settings): boolean {
+  return frozenLevels || experiment?.freezeLevels === true;
 }
 
 export function compileRules(settings: Settings, version: number): Rules {

@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { accessSettings } from './access-settings.ts';
-import { componentSettings } from './components/index.ts';
+import { componentSettings } from './components/trees.ts';
 import { type Arm, armsOf, experimentSchema } from './experiments/settings.ts';
 import { InputError, parseInput } from './input.ts';
-import { matchSettings } from './matching/index.ts';
+import { matchSettings } from './matching/settings.ts';
 import { PRESET_NAMES, PRESETS } from './presets.ts';
 import { deviationSchema, MAX_DEVIATION, ratingSchema } from './rating/model.ts';
 import { modelSettingsSchema } from './rating/models.ts';
 import { selectionSettings } from './selection/settings.ts';
-import { waveSettings } from './waves/index.ts';
+import { waveSettings } from './waves/settings.ts';
 
 const startSchema = z.strictObject({
   rating: ratingSchema.default(1500),

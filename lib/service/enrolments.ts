@@ -1,4 +1,4 @@
-import { type Applicant, type Enrolment, enrol } from '../core/engine/index.ts';
+import { type Applicant, type Enrolment, enrol } from '../core/experiments/enrolment.ts';
 import type { Game } from './store/games.ts';
 import type { Store } from './store/store.ts';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readLog } from '../../lib/analysis/log.ts';
 import { formatCsv } from '../../lib/analysis/table/write-csv.ts';
-import { outcomeSchema } from '../../lib/core/engine/index.ts';
+import { outcomeSchema } from '../../lib/core/outcome.ts';
 import { readAll } from './files.ts';
 
 const HEADER = 'player,level,result\n';

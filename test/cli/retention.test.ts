@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomLcg, randomNormal } from 'd3-random';
 import { expect, it } from 'vitest';
-import { resolveSettings } from '../../lib/core/engine/index.ts';
+import { resolveSettings } from '../../lib/core/settings.ts';
 import { fileOf, freshPath } from '../analysis/files.ts';
 import reference from '../analysis/retention/reference.json' with { type: 'json' };
 import { run } from './run.ts';

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { outcomeSchema, resolveSettings } from '../../lib/core/engine/index.ts';
+import { outcomeSchema } from '../../lib/core/outcome.ts';
+import { resolveSettings } from '../../lib/core/settings.ts';
 import { createEngine } from '../../lib/index.ts';
 import { playerMessage } from '../../lib/service/queues/messages.ts';
 

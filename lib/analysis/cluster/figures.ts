@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { sort } from 'd3-array';
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
-import { createRandom } from '../../core/engine/index.ts';
+import { createRandom } from '../../core/random.ts';
 import type { Markup } from '../report/markup.ts';
 import { colourOf, draw } from '../report/plot.ts';
 import type { Clustering, Group } from './cluster.ts';

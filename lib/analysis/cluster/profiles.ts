@@ -1,4 +1,4 @@
-import type { ComponentCounts } from '../../core/engine/index.ts';
+import type { ComponentCounts } from '../../core/components/profile.ts';
 
 const MAX_COMPONENTS = 256;
 /** Players times components. Each costs some 60 bytes at the peak. */

@@ -1,5 +1,5 @@
 import { ascending, bisectRight, greatest, range, sum } from 'd3-array';
-import { createRandom } from '../../core/engine/index.ts';
+import { createRandom } from '../../core/random.ts';
 import { ROUNDING, type Space, type SpaceOf } from './space.ts';
 
 const SAMPLE_SIZE = 200;

@@ -2,9 +2,8 @@ import {
   componentCountsSchema,
   componentNameSchema,
   componentsSchema,
-  idSchema,
-  parseInput,
-} from '../../core/engine/index.ts';
+} from '../../core/components/profile.ts';
+import { idSchema, parseInput } from '../../core/input.ts';
 import { badCell, isMissing, missingCell } from '../table/cells.ts';
 import { labelReader } from '../table/labels.ts';
 import { type Notation, readTable } from '../table/read-table.ts';

@@ -1,4 +1,5 @@
-import type { ComponentTree, Settings } from '../../core/engine/index.ts';
+import type { ComponentTree } from '../../core/components/trees.ts';
+import type { Settings } from '../../core/settings.ts';
 import { type Profiles, pickRows } from './profiles.ts';
 import { ROUNDING, type Space } from './space.ts';
 

@@ -4,7 +4,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import pMap from 'p-map';
 import * as z from 'zod';
-import { describeIssues } from '../../core/engine/index.ts';
+import { describeIssues } from '../../core/input.ts';
 
 export const SUMMARY = 'manifest-summary.json';
 export const FILE_LIST = 'manifest-files.json';

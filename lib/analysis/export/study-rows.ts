@@ -1,6 +1,6 @@
 // A study's rows, out of DuckDB. Text is slow to sort and to take from there, so it travels as a place in a list.
 import type { DuckDBDataChunk, DuckDBValue, DuckDBVector } from '@duckdb/node-api';
-import { RESULTS } from '../../core/engine/index.ts';
+import { RESULTS } from '../../core/outcome.ts';
 import type { Enrolment, StudyOutcome } from '../report/source.ts';
 import { type Database, literal } from './database.ts';
 

@@ -1,4 +1,4 @@
-import { resolveSettings, type Settings } from '../../core/engine/index.ts';
+import { resolveSettings, type Settings } from '../../core/settings.ts';
 import type { StudySource } from '../report/source.ts';
 import { type Database, literal } from './database.ts';
 import { listNames, readEnrolments, readOutcomes } from './study-rows.ts';

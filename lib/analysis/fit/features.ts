@@ -1,5 +1,6 @@
 // A catalogue's numeric columns, beyond those that mean something to the service.
-import { InputError, levelEditSchema } from '../../core/engine/index.ts';
+import { InputError } from '../../core/input.ts';
+import { levelEditSchema } from '../../core/level.ts';
 import { CATALOGUE } from '../catalogue.ts';
 import { isMissing, readText } from '../table/cells.ts';
 import { ColumnFinder } from '../table/columns.ts';

@@ -1,7 +1,8 @@
 import { deviation, least, mean, sum } from 'd3-array';
 import { clamp } from '../../core/arithmetic.ts';
-import { type Level, MAX_DEVIATION, type MemoryGame, type Rating } from '../../core/engine/index.ts';
-import { RATING_LIMIT } from '../../core/rating/model.ts';
+import type { MemoryGame } from '../../core/engine/memory-game.ts';
+import type { Level } from '../../core/level.ts';
+import { MAX_DEVIATION, RATING_LIMIT, type Rating } from '../../core/rating/model.ts';
 import type { Features } from './features.ts';
 import { fitRidge, type Row, type Sample } from './ridge.ts';
 

@@ -1,6 +1,9 @@
-import { InputError, type LevelEdit, MemoryGame, type Settings } from '../../core/engine/index.ts';
+import { MemoryGame } from '../../core/engine/memory-game.ts';
+import { InputError } from '../../core/input.ts';
+import type { LevelEdit } from '../../core/level.ts';
 import type { BayesSettings } from '../../core/rating/bayes/bayes.ts';
 import { knownTerms, nameTerms, type TermSettings } from '../../core/rating/bayes/terms.ts';
+import type { Settings } from '../../core/settings.ts';
 import type { LogRow } from '../log.ts';
 import { createReplayer } from '../replay.ts';
 import { type ScoreSummary, Scores } from '../scores.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../core/engine/index.ts';
+import { InputError } from '../../core/input.ts';
 import type { StudyOptions } from './options.ts';
 import type { MeasuredPlayer } from './players.ts';
 

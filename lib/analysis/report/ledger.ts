@@ -1,4 +1,5 @@
-import { InputError, RESULTS, type Result } from '../../core/engine/index.ts';
+import { InputError } from '../../core/input.ts';
+import { RESULTS, type Result } from '../../core/outcome.ts';
 import { Scores } from '../scores.ts';
 import { Column } from './column.ts';
 import type { Enrolment, StudyOutcome, StudySource } from './source.ts';

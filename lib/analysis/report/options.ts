@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { idSchema } from '../../core/engine/index.ts';
+import { idSchema } from '../../core/input.ts';
 
 /** How a study is analysed. By default every player counts. */
 export const studyOptionsSchema = z.object({

@@ -1,5 +1,5 @@
 import { bisectLeft, min } from 'd3-array';
-import type { Settings } from '../../core/engine/index.ts';
+import type { Settings } from '../../core/settings.ts';
 import { known } from './column.ts';
 import type { Entry, Ledger, Participant } from './ledger.ts';
 import { DAY, type PlayerMeasure, type Rate } from './measures.ts';

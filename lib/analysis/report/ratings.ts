@@ -1,15 +1,9 @@
-import {
-  applyToPlayer,
-  createLevel,
-  createPlayer,
-  editLevel,
-  type Level,
-  type LevelEdit,
-  MemoryGame,
-  type Outcome,
-  type Player,
-  type Settings,
-} from '../../core/engine/index.ts';
+import { MemoryGame } from '../../core/engine/memory-game.ts';
+import { applyToPlayer } from '../../core/engine/steps.ts';
+import { createLevel, editLevel, type Level, type LevelEdit } from '../../core/level.ts';
+import type { Outcome } from '../../core/outcome.ts';
+import { createPlayer, type Player } from '../../core/player.ts';
+import type { Settings } from '../../core/settings.ts';
 import { Scores } from '../scores.ts';
 import type { Entry, Ledger } from './ledger.ts';
 

@@ -1,4 +1,4 @@
-import type { Result } from '../../core/engine/index.ts';
+import type { Result } from '../../core/outcome.ts';
 
 export type Batches<Item> = AsyncIterable<Iterable<Item>> | Iterable<Iterable<Item>>;
 

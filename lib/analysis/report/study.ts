@@ -1,11 +1,7 @@
 import { group, sum } from 'd3-array';
-import {
-  InputError,
-  type LevelEdit,
-  parseInput,
-  resolveSettings,
-  type Settings,
-} from '../../core/engine/index.ts';
+import { InputError, parseInput } from '../../core/input.ts';
+import type { LevelEdit } from '../../core/level.ts';
+import { resolveSettings, type Settings } from '../../core/settings.ts';
 import type { CalibrationBin, ScoreSummary } from '../scores.ts';
 import { fitsWeights } from '../statistics/count-tests.ts';
 import type { TestResult } from '../statistics/distributions.ts';

@@ -1,5 +1,5 @@
 import { range, sort, sum } from 'd3-array';
-import { hashText } from '../../core/engine/index.ts';
+import { hashText } from '../../core/random.ts';
 import { type Fit, Regression } from './regression.ts';
 import type { Round } from './rounds.ts';
 import { linearTerms, neededColumns, type Term, withSquares } from './terms.ts';

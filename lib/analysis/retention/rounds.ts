@@ -1,4 +1,4 @@
-import { InputError, idSchema } from '../../core/engine/index.ts';
+import { InputError, idSchema } from '../../core/input.ts';
 import { badCell, isMissing, missingCell, readList, readText } from '../table/cells.ts';
 import { labelReader } from '../table/labels.ts';
 import { type Notation, readTable } from '../table/read-table.ts';

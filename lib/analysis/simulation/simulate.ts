@@ -1,14 +1,11 @@
 import { mean, median } from 'd3-array';
 import TinyQueue from 'tinyqueue';
-import {
-  countResults,
-  InputError,
-  type LevelEdit,
-  MemoryGame,
-  type OutcomeRecord,
-  parseInput,
-  type Settings,
-} from '../../core/engine/index.ts';
+import { MemoryGame } from '../../core/engine/memory-game.ts';
+import { InputError, parseInput } from '../../core/input.ts';
+import type { LevelEdit } from '../../core/level.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
+import type { Settings } from '../../core/settings.ts';
+import { countResults } from '../../core/tally.ts';
 import { type ScoreSummary, Scores } from '../scores.ts';
 import { type LevelAccuracy, levelAccuracy, type RatedLevel, rootMeanSquare } from './accuracy.ts';
 import { Volunteer } from './volunteer.ts';

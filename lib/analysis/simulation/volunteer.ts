@@ -1,5 +1,5 @@
 import { mean } from 'd3-array';
-import type { Random } from '../../core/engine/index.ts';
+import type { Random } from '../../core/random.ts';
 import { logistic, POINTS_PER_LOGIT } from '../../core/rating/model.ts';
 import { drawNormal, randomFor, type TrueLevel, type World } from './world.ts';
 

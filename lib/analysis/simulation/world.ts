@@ -1,7 +1,8 @@
 import { deviation, mean } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import * as z from 'zod';
-import { createRandom, hashText, type LevelEdit, type Random } from '../../core/engine/index.ts';
+import type { LevelEdit } from '../../core/level.ts';
+import { createRandom, hashText, type Random } from '../../core/random.ts';
 
 const points = z.number().min(0).max(2000);
 const chance = z.number().min(0).max(1);

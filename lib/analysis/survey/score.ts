@@ -1,5 +1,5 @@
 import { group, mean, sum } from 'd3-array';
-import { CEGE_SCALES, HIGHEST_ANSWER, LOWEST_ANSWER } from '../../core/engine/index.ts';
+import { CEGE_SCALES, HIGHEST_ANSWER, LOWEST_ANSWER } from '../../core/waves/questionnaire.ts';
 import type { TestResult } from '../statistics/distributions.ts';
 import { holm } from '../statistics/holm.ts';
 import { pairedT, signedRank } from '../statistics/paired-tests.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../core/engine/index.ts';
+import { InputError } from '../../core/input.ts';
 
 const MAX_QUOTED_LENGTH = 60;
 /** How R, pandas, SQL and spreadsheets write a missing value. */

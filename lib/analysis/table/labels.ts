@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { describeIssues, InputError } from '../../core/engine/index.ts';
+import { describeIssues, InputError } from '../../core/input.ts';
 import { readText } from './cells.ts';
 
 export function check<Schema extends z.ZodType>(

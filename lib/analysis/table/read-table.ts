@@ -1,4 +1,4 @@
-import { InputError } from '../../core/engine/index.ts';
+import { InputError } from '../../core/input.ts';
 import { AmbiguityError, readEmbeddedJson } from './cells.ts';
 import { ColumnFinder } from './columns.ts';
 import { csvRows } from './csv-rows.ts';

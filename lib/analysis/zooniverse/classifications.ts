@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { InputError } from '../../core/engine/index.ts';
+import { InputError } from '../../core/input.ts';
 import { badCell, isMissing, missingCell, readBoolean, readText } from '../table/cells.ts';
 import { readTable } from '../table/read-table.ts';
 import type { ReadOptions } from '../table/types.ts';

@@ -1,4 +1,4 @@
-import type { Result } from '../../core/engine/index.ts';
+import type { Result } from '../../core/outcome.ts';
 import type { ReadOptions } from '../table/types.ts';
 import { type CsvRow, writeCsv } from '../table/write-csv.ts';
 import { answerOf, type Classification, readClassifications, readGoldAnswers } from './classifications.ts';

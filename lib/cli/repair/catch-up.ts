@@ -11,7 +11,7 @@ const MAX_ENTRIES_PER_WRITE = 500;
 
 type Entry = Arrears['entries'][number];
 
-/** The outcomes that players, or levels, have yet to take into their new standing. */
+/** The outcomes that players, or levels, have yet to take into their new ratings. */
 class Debts {
   readonly #debts = new Map<string, Owed & { entries: Entry[] }>();
 

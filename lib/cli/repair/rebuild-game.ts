@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Settings, Terms } from '../../core/engine/index.ts';
+import type { Terms } from '../../core/rating/model.ts';
+import type { Settings } from '../../core/settings.ts';
 import type { Run as StoredRun } from '../../service/store/rebuilds.ts';
 import { catchUp } from './catch-up.ts';
 import type { RemoteGame } from './remote-game.ts';

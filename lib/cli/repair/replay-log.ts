@@ -1,21 +1,21 @@
 import {
-  compileRules,
-  createPlayer,
-  type LevelStanding,
+  type LevelRatings,
   type Logged,
-  levelStanding,
-  type PlayerStanding,
-  playerStanding,
+  levelRatings,
+  type PlayerRatings,
+  playerRatings,
   Rebuild,
-  type Settings,
-  type Terms,
-} from '../../core/engine/index.ts';
+} from '../../core/engine/rebuild.ts';
+import { createPlayer } from '../../core/player.ts';
+import type { Terms } from '../../core/rating/model.ts';
+import { compileRules } from '../../core/rules.ts';
+import type { Settings } from '../../core/settings.ts';
 import type { Snapshot } from '../../service/store/rebuilds.ts';
 import { type RemoteGame, voidTest } from './remote-game.ts';
 
 export interface Replayed {
-  players: ({ id: string } & Snapshot<PlayerStanding>)[];
-  levels: ({ id: string } & Snapshot<LevelStanding>)[];
+  players: ({ id: string } & Snapshot<PlayerRatings>)[];
+  levels: ({ id: string } & Snapshot<LevelRatings>)[];
   terms: Terms;
   replayed: number;
   void: number;
@@ -66,13 +66,13 @@ export async function replayLog(game: RemoteGame, settings: Settings, cutOff: nu
 
   return {
     players: Array.from(covered.players, ([id, count]) => {
-      const standing = playerStanding(rebuild.players.get(id) ?? createPlayer(rebuild.rules, id));
-      return { id, standing, count, through: count };
+      const ratings = playerRatings(rebuild.players.get(id) ?? createPlayer(rebuild.rules, id));
+      return { id, ratings, count, through: count };
     }),
     // What a level holds is no run of positions, so catching up looks at all of them.
     levels: Array.from(rebuild.levels, ([id, level]) => ({
       id,
-      standing: levelStanding(level),
+      ratings: levelRatings(level),
       count: covered.levels.get(id) ?? 0,
       through: 0,
     })),

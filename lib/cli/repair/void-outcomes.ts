@@ -1,4 +1,4 @@
-import type { OutcomeRecord } from '../../core/engine/index.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
 import type { RemoteGame } from './remote-game.ts';
 
 /** An outcome must meet every one that is given. */

@@ -1,5 +1,7 @@
 import { areaY, dot, line } from '@observablehq/plot';
-import type { PlayerView, Rating, Result } from '../../core/engine/index.ts';
+import type { PlayerView } from '../../core/engine/views.ts';
+import type { Result } from '../../core/outcome.ts';
+import type { Rating } from '../../core/rating/model.ts';
 import { draw, erase, tone } from './chart.ts';
 import { setText } from './dom.ts';
 import { percent, points, scope, whole } from './format.ts';

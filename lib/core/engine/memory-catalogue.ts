@@ -1,12 +1,12 @@
 import type { Level } from '../level.ts';
-import { type Ladder, type Place, placeLevel, toListing } from '../selection/listing.ts';
-import { MemoryLadder } from './memory-ladder.ts';
+import { type Ordering, type Place, placeLevel, toListing } from '../selection/listing.ts';
+import { MemoryIndex } from './memory-index.ts';
 
 /** A game's levels, with each index built when first asked for, so that a replay pays for none. */
 export class MemoryCatalogue {
   readonly #levels = new Map<string, Level>();
   readonly #places = new Map<string, Place | undefined>();
-  readonly #pools = new Map<string, Map<Ladder, MemoryLadder>>();
+  readonly #pools = new Map<string, Map<Ordering, MemoryIndex>>();
 
   get levels(): ReadonlyMap<string, Level> {
     return this.#levels;
@@ -17,18 +17,18 @@ export class MemoryCatalogue {
     this.#levels.set(level.id, level);
   }
 
-  ladder(pool: string, order: Ladder): MemoryLadder {
-    const ladders = this.#pools.get(pool) ?? new Map<Ladder, MemoryLadder>();
-    let ladder = ladders.get(order);
-    if (!ladder) {
-      ladder = new MemoryLadder(order);
-      this.#pools.set(pool, ladders.set(order, ladder));
+  ordering(pool: string, order: Ordering): MemoryIndex {
+    const indexes = this.#pools.get(pool) ?? new Map<Ordering, MemoryIndex>();
+    let ordering = indexes.get(order);
+    if (!ordering) {
+      ordering = new MemoryIndex(order);
+      this.#pools.set(pool, indexes.set(order, ordering));
       for (const level of this.#levels.values()) {
         const place = level.pool === pool && this.#place(level);
-        if (place) ladder.put(toListing(level, place));
+        if (place) ordering.put(toListing(level, place));
       }
     }
-    return ladder;
+    return ordering;
   }
 
   #place(level: Level): Place | undefined {
@@ -41,8 +41,9 @@ export class MemoryCatalogue {
     const oldPlace = this.#places.get(level.id);
     const place = this.#place(level);
     if (place === oldPlace && level.pool === old?.pool && level.skills === old.skills) return;
-    if (old) for (const ladder of this.#pools.get(old.pool)?.values() ?? []) ladder.remove(level.id);
+    if (old) for (const ordering of this.#pools.get(old.pool)?.values() ?? []) ordering.remove(level.id);
     if (place)
-      for (const ladder of this.#pools.get(level.pool)?.values() ?? []) ladder.put(toListing(level, place));
+      for (const ordering of this.#pools.get(level.pool)?.values() ?? [])
+        ordering.put(toListing(level, place));
   }
 }

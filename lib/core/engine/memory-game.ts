@@ -3,17 +3,18 @@ import { createLevel, editLevel, type Level, type LevelEdit } from '../level.ts'
 import type { Outcome, OutcomeRecord } from '../outcome.ts';
 import { createPlayer, type Player } from '../player.ts';
 import { compileRules, type Rules } from '../rules.ts';
-import { createOutlook } from '../selection/outlook.ts';
+import { WHOLE_POOL_LIMIT } from '../selection/constants.ts';
+import { createForecaster } from '../selection/forecaster.ts';
 import type { Ask } from '../selection/picker.ts';
 import type { NextReply } from '../selection/reply.ts';
 import type { Cycle } from '../selection/seen.ts';
 import { selectLevels } from '../selection/select.ts';
-import { HOLD_MS, type LevelSource, runNow, WHOLE_POOL_LIMIT } from '../selection/source.ts';
+import { HOLD_MS, type LevelSource, runNow } from '../selection/source.ts';
 import type { Settings } from '../settings.ts';
 import { MemoryCatalogue } from './memory-catalogue.ts';
 import { applyToLevel, applyToPlayer, learnTerms, recycle } from './steps.ts';
 
-const spillKey = (player: string, { pool, cycle }: Cycle): string => `${pool} ${cycle} ${player}`;
+const overflowKey = (player: string, { pool, cycle }: Cycle): string => `${pool} ${cycle} ${player}`;
 
 /**
  * Loads, calls the engine's steps and saves, all in memory. It trusts its input and remembers no outcome ids,
@@ -23,7 +24,7 @@ export class MemoryGame {
   readonly #rules: Rules;
   readonly #players = new Map<string, Player>();
   readonly #catalogue = new MemoryCatalogue();
-  readonly #spills = new Map<string, Set<number>>();
+  readonly #overflows = new Map<string, Set<number>>();
   readonly #enrolments = new Map<string, Enrolment>();
   readonly #holds = new Map<string, { player: string; until: number }>();
 
@@ -53,7 +54,7 @@ export class MemoryGame {
   record(outcome: Outcome, receivedAt: number): OutcomeRecord {
     const rules = this.#rules;
     const level = this.#level(outcome.level);
-    const { player, record, spill } = applyToPlayer(
+    const { player, record, overflow } = applyToPlayer(
       this.#rulesOf(outcome.player),
       this.#player(outcome.player),
       level,
@@ -66,9 +67,9 @@ export class MemoryGame {
     this.#players.set(player.id, player);
     this.#catalogue.put(applyToLevel(rules, level, records));
     rules.terms = learnTerms(rules, records);
-    if (spill) {
-      const key = spillKey(player.id, spill);
-      this.#spills.set(key, (this.#spills.get(key) ?? new Set<number>()).add(spill.ordinal));
+    if (overflow) {
+      const key = overflowKey(player.id, overflow);
+      this.#overflows.set(key, (this.#overflows.get(key) ?? new Set<number>()).add(overflow.ordinal));
     }
     return record;
   }
@@ -83,13 +84,14 @@ export class MemoryGame {
       selectLevels(this.#rulesOf(playerId), player, ask, this.#sourceFor(playerId, ask.time)),
     );
     if (cycles.length > 0) this.#players.set(playerId, cycles.reduce(recycle, player));
-    for (const { pool, cycle } of cycles) this.#spills.delete(spillKey(playerId, { pool, cycle: cycle - 1 }));
+    for (const { pool, cycle } of cycles)
+      this.#overflows.delete(overflowKey(playerId, { pool, cycle: cycle - 1 }));
     return reply;
   }
 
   /** A player or level that is not known yet counts as a new one. */
   predict(playerId: string, levelId: string, time: number): number {
-    return createOutlook(this.#rules, this.#player(playerId), time).ofLevel(this.#level(levelId));
+    return createForecaster(this.#rules, this.#player(playerId), time).ofLevel(this.#level(levelId));
   }
 
   #rulesOf(player: string): Rules {
@@ -106,12 +108,12 @@ export class MemoryGame {
 
   #sourceFor(playerId: string, time: number): LevelSource {
     return {
-      lanes: 1,
+      shards: 1,
       whole: (pool, order) => {
-        const ladder = this.#catalogue.ladder(pool, order);
-        return ladder.size <= WHOLE_POOL_LIMIT ? ladder.all() : undefined;
+        const ordering = this.#catalogue.ordering(pool, order);
+        return ordering.size <= WHOLE_POOL_LIMIT ? ordering.all() : undefined;
       },
-      walk: (start) => this.#catalogue.ladder(start.pool, start.ladder).walk(start),
+      walk: (start) => this.#catalogue.ordering(start.pool, start.ordering).walk(start),
       levels: (ids) => ids.map((id) => this.levels.get(id)),
       hold: (level) => {
         const held = this.#holds.get(level);
@@ -119,9 +121,9 @@ export class MemoryGame {
         this.#holds.set(level, { player: playerId, until: time + HOLD_MS });
         return true;
       },
-      spilled: (cycle, ordinals) => {
-        const spilled = this.#spills.get(spillKey(playerId, cycle));
-        return ordinals.map((ordinal) => spilled?.has(ordinal) ?? false);
+      inOverflow: (cycle, ordinals) => {
+        const stored = this.#overflows.get(overflowKey(playerId, cycle));
+        return ordinals.map((ordinal) => stored?.has(ordinal) ?? false);
       },
     };
   }

@@ -1,36 +1,36 @@
 import { createLevel, editLevel, type Level, type LevelEdit } from '../level.ts';
 import type { OutcomeRecord } from '../outcome.ts';
-import { levelsAreFrozen } from '../own-rules.ts';
 import { createPlayer, type Player } from '../player.ts';
 import type { Rules } from '../rules.ts';
+import { levelsAreFrozen } from '../rules.ts';
 import { applyToLevel, applyToPlayer, learnTerms, type PlayerStep } from './steps.ts';
 
-// A standing is the part of a player or level that a rebuild replaces. The rest, such as seen levels and the
+// Ratings are the part of a player or level that a rebuild replaces. The rest, such as seen levels and the
 // catalogue's fields, stays as it is.
-export type PlayerStanding = Pick<Player, 'estimate' | 'tally' | 'profile'>;
-/** It notes the seed and revision that it took in, so that later edits can be made to it too. */
-export type LevelStanding = Pick<Level, 'estimate' | 'tally' | 'learned' | 'seed' | 'revision'>;
+export type PlayerRatings = Pick<Player, 'estimate' | 'tally' | 'profile'>;
+/** They note the seed and revision that they took in, so that later edits can be made to it too. */
+export type LevelRatings = Pick<Level, 'estimate' | 'tally' | 'learned' | 'seed' | 'revision'>;
 
-export function playerStanding({ estimate, tally, profile }: PlayerStanding): PlayerStanding {
+export function playerRatings({ estimate, tally, profile }: PlayerRatings): PlayerRatings {
   return { estimate, tally, profile };
 }
 
-export function levelStanding({ estimate, tally, learned, seed, revision }: LevelStanding): LevelStanding {
+export function levelRatings({ estimate, tally, learned, seed, revision }: LevelRatings): LevelRatings {
   return { estimate, tally, learned, seed, revision };
 }
 
-/** Without a standing, the player is rated as a new one. */
-export function withPlayerStanding(rules: Rules, player: Player, standing?: PlayerStanding): Player {
-  return { ...player, ...playerStanding(standing ?? createPlayer(rules, player.id)) };
+/** Without ratings, the player is rated as a new one. */
+export function withPlayerRatings(rules: Rules, player: Player, ratings?: PlayerRatings): Player {
+  return { ...player, ...playerRatings(ratings ?? createPlayer(rules, player.id)) };
 }
 
 function unplayed(rules: Rules, level: Level): Level {
-  return { ...level, ...levelStanding(createLevel(rules, level.id, level.ordinal)) };
+  return { ...level, ...levelRatings(createLevel(rules, level.id, level.ordinal)) };
 }
 
-/** Without a standing, the level starts again from its seed. */
-export function withLevelStanding(rules: Rules, level: Level, standing?: LevelStanding): Level {
-  const replaced = standing ? { ...level, ...levelStanding(standing) } : unplayed(rules, level);
+/** Without ratings, the level starts again from its seed. */
+export function withLevelRatings(rules: Rules, level: Level, ratings?: LevelRatings): Level {
+  const replaced = ratings ? { ...level, ...levelRatings(ratings) } : unplayed(rules, level);
   return editLevel(rules, replaced, { id: level.id, ...level.seed, revision: level.revision });
 }
 

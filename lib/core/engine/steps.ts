@@ -1,5 +1,5 @@
 import { withBit } from '../bitmap.ts';
-import { addToProfile } from '../components/index.ts';
+import { addToProfile } from '../components/profile.ts';
 import type { Level } from '../level.ts';
 import {
   creditOf,
@@ -10,16 +10,16 @@ import {
   type Receipt,
   timeOf,
 } from '../outcome.ts';
-import { levelsAreFrozen } from '../own-rules.ts';
 import { FIRST_RUN, type Player, type Run } from '../player.ts';
 import type { Rating, Terms } from '../rating/model.ts';
 import type { Rules } from '../rules.ts';
+import { levelsAreFrozen } from '../rules.ts';
 import {
   type Cycle,
   INLINE_ORDINALS,
   markSeen,
   markTried,
-  type Spill,
+  type Overflow,
   seenIn,
   startCycle,
 } from '../selection/seen.ts';
@@ -29,7 +29,7 @@ import { addResult } from '../tally.ts';
 export interface PlayerStep {
   player: Player;
   record: OutcomeRecord;
-  spill: Spill | undefined;
+  overflow: Overflow | undefined;
 }
 
 function ratingOf({ rating, deviation }: Rating): Rating {
@@ -78,7 +78,7 @@ export function applyToPlayer(
   let { seen } = player;
   if (leaves) seen = markSeen(seen, pool, ordinal, result === 'done');
   else if (isSeen) seen = markTried(seen, pool, ordinal);
-  const spills = leaves && ordinal >= INLINE_ORDINALS;
+  const overflows = leaves && ordinal >= INLINE_ORDINALS;
 
   return {
     player: {
@@ -110,7 +110,7 @@ export function applyToPlayer(
       excluded: player.excluded,
       evidence: update?.evidence,
     },
-    spill: spills ? { pool, cycle: seenIn(player.seen, pool).cycle, ordinal } : undefined,
+    overflow: overflows ? { pool, cycle: seenIn(player.seen, pool).cycle, ordinal } : undefined,
   };
 }
 

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { componentsSchema, viewProfile } from '../components/index.ts';
+import { componentsSchema, viewProfile } from '../components/profile.ts';
 import { idSchema } from '../input.ts';
 import { isRetired, type Level } from '../level.ts';
 import type { Player } from '../player.ts';
 
-const standingViewSchema = z.object({
+const ratedViewSchema = z.object({
   id: idSchema,
   rating: z.number(),
   deviation: z.number(),
@@ -15,12 +15,12 @@ const standingViewSchema = z.object({
 });
 
 /** What the library and the API show of a player. */
-export const playerViewSchema = standingViewSchema.extend({
+export const playerViewSchema = ratedViewSchema.extend({
   components: componentsSchema.optional().describe('Their profile, once an outcome has reported components.'),
 });
 export type PlayerView = z.output<typeof playerViewSchema>;
 
-export const levelViewSchema = standingViewSchema.extend({
+export const levelViewSchema = ratedViewSchema.extend({
   skills: z.array(z.string()),
   pool: z.string(),
   active: z.boolean(),

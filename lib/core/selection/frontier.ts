@@ -1,12 +1,12 @@
 import { createRandom, type Random } from '../random.ts';
 import { MAX_DEVIATION } from '../rating/model.ts';
-import { type Listing, rungOf, TOP_RUNG } from './listing.ts';
+import { bucketOf, type Listing, TOP_BUCKET } from './listing.ts';
 import type { Policy } from './policies.ts';
 import { type LevelSource, read, type Steps, type Walk, type WalkStart } from './source.ts';
 
 const FIRST_PAGE_SIZE = 20;
 const LARGEST_PAGE_SIZE = 320;
-/** A rung with this many levels, in all lanes together, is a crowd: one page is a fair sample of it. */
+/** A bucket with this many levels, in all shards together, is a crowd: one page is a fair sample of it. */
 const CROWD = 80;
 const MAX_CROWDS_SAMPLED = 24;
 /** Small enough not to step over a whole window. */
@@ -20,7 +20,7 @@ const LISTINGS_BEFORE_LEAVING_CROWD = 400;
 interface Front {
   start: WalkStart;
   walk: Walk;
-  rung: number;
+  bucket: number;
   leastCost: number;
   pageSize: number;
   stride: number;
@@ -37,7 +37,7 @@ interface Quest {
   seed: number;
 }
 
-/** The edges of what a search has read of a large pool: one walk up and one down, in each lane. */
+/** The edges of what a search has read of a large pool: one walk up and one down, in each shard. */
 export class Frontier {
   readonly #source: LevelSource;
   readonly #policy: Policy;
@@ -61,14 +61,14 @@ export class Frontier {
     const random = createRandom(seed);
     this.#random = random;
     // Uncertain levels lie further out than settled ones for the same win rate, so that is drawn too.
-    const rung = policy.startRung(random, random() * MAX_DEVIATION);
+    const bucket = policy.startBucket(random, random() * MAX_DEVIATION);
     const offset = random();
-    const firstLane = Math.floor(random() * source.lanes);
+    const firstShard = Math.floor(random() * source.shards);
     const directions = random() < 0.5 ? ([1, -1] as const) : ([-1, 1] as const);
-    for (let turn = 0; turn < source.lanes; turn++) {
-      const lane = (firstLane + turn) % source.lanes;
+    for (let turn = 0; turn < source.shards; turn++) {
+      const shard = (firstShard + turn) % source.shards;
       for (const direction of directions)
-        this.#open({ pool: seen.pool, ladder: policy.ladder, lane, direction, rung, offset }, 1);
+        this.#open({ pool: seen.pool, ordering: policy.ordering, shard, direction, bucket, offset }, 1);
     }
   }
 
@@ -101,14 +101,14 @@ export class Frontier {
     const { listings, reached } = yield* read(front.walk(front.pageSize));
     this.#walked += listings.length;
     if (reached === undefined) return listings;
-    front.rung = reached;
+    front.bucket = reached;
     // An empty page only repositions the walk.
     if (listings[0]) {
-      const rungs = Math.abs(reached - rungOf(front.start.ladder, listings[0])) + 1;
+      const buckets = Math.abs(reached - bucketOf(front.start.ordering, listings[0])) + 1;
       front.hasRead = true;
       front.crowded =
-        listings.length * this.#source.lanes >= CROWD * rungs || (front.stride > 1 && rungs === 1);
-      if (rungs <= 2 && front.start.ladder === 'rating') this.#lead = listings[0];
+        listings.length * this.#source.shards >= CROWD * buckets || (front.stride > 1 && buckets === 1);
+      if (buckets <= 2 && front.start.ordering === 'rating') this.#lead = listings[0];
       if (!front.crowded || !this.#mayLeap) front.pageSize = Math.min(LARGEST_PAGE_SIZE, front.pageSize * 4);
     }
     this.#keep(front);
@@ -118,17 +118,17 @@ export class Frontier {
   /** Walking out of a dense region takes many pages. Knowing how certain its levels are, one aimed page may do. */
   *#scout(start: WalkStart, lead: Listing): Steps<readonly Listing[]> {
     this.#scouts++;
-    const rung = this.#policy.startRung(this.#random, lead.deviation);
-    const walk = this.#source.walk({ ...start, rung, offset: this.#random(), whole: undefined });
+    const bucket = this.#policy.startBucket(this.#random, lead.deviation);
+    const walk = this.#source.walk({ ...start, bucket, offset: this.#random(), whole: undefined });
     return (yield* read(walk(this.#firstPageSize))).listings;
   }
 
   /** Leaves the rest of a crowd unread, and goes further each time. */
-  #leap({ start, rung, stride }: Front, holding: boolean): void {
+  #leap({ start, bucket, stride }: Front, holding: boolean): void {
     this.#leaps++;
     const landing =
-      rung + start.direction * Math.min(stride, holding ? LONGEST_SAMPLING_STRIDE : LONGEST_STRIDE);
-    if (Math.abs(landing) <= TOP_RUNG) this.#open({ ...start, rung: landing, whole: true }, stride * 2);
+      bucket + start.direction * Math.min(stride, holding ? LONGEST_SAMPLING_STRIDE : LONGEST_STRIDE);
+    if (Math.abs(landing) <= TOP_BUCKET) this.#open({ ...start, bucket: landing, whole: true }, stride * 2);
   }
 
   #open(start: WalkStart, stride: number): void {
@@ -136,7 +136,7 @@ export class Frontier {
     this.#keep({
       start,
       walk,
-      rung: start.rung,
+      bucket: start.bucket,
       leastCost: 0,
       pageSize: this.#firstPageSize,
       stride,
@@ -148,8 +148,8 @@ export class Frontier {
   #keep(front: Front): void {
     front.leastCost =
       front.start.direction === 1
-        ? this.#policy.leastCostBetween(front.rung, TOP_RUNG)
-        : this.#policy.leastCostBetween(-TOP_RUNG, front.rung);
+        ? this.#policy.leastCostBetween(front.bucket, TOP_BUCKET)
+        : this.#policy.leastCostBetween(-TOP_BUCKET, front.bucket);
     this.#fronts.push(front);
     this.#fronts.sort((a, b) => a.leastCost - b.leastCost);
   }

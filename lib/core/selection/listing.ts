@@ -4,18 +4,18 @@ import { hashText } from '../random.ts';
 import { countResults } from '../tally.ts';
 
 /**
- * A pool is indexed in three orders. Each is a ladder: levels stand on numbered rungs, in no order within one.
- * `chance` has a single rung, so it is a plain shuffle.
+ * A pool is indexed in three orders. Each sorts levels into numbered buckets, with no order inside one.
+ * `chance` has a single bucket, so it is a plain shuffle.
  */
-export const LADDERS = ['rating', 'results', 'chance'] as const;
-export type Ladder = (typeof LADDERS)[number];
+export const ORDERINGS = ['rating', 'results', 'chance'] as const;
+export type Ordering = (typeof ORDERINGS)[number];
 
 /** How far a level may drift from its listing before the index is rewritten. */
 export const RATING_TOLERANCE = 25;
 export const DEVIATION_TOLERANCE = 20;
-export const POINTS_PER_RUNG = 10;
-/** Rungs run from minus this to plus this. A level rated beyond them stands on the last. */
-export const TOP_RUNG = 4999;
+export const POINTS_PER_BUCKET = 10;
+/** Buckets run from minus this to plus this. A level rated beyond them goes in the last. */
+export const TOP_BUCKET = 4999;
 const EXACT_RESULTS = 16;
 
 /** Where a level was last put in the indexes. */
@@ -28,7 +28,7 @@ export interface Place {
   results: number;
 }
 
-/** What an index knows of a level. Of `Place`, only the part that its ladder is sorted by can be trusted. */
+/** What an index knows of a level. Of `Place`, only the part that its index is sorted by can be trusted. */
 export interface Listing extends Place {
   id: string;
   ordinal: number;
@@ -42,17 +42,17 @@ export function toListing(level: Pick<Level, 'id' | 'ordinal' | 'skills'>, place
   return { id, ordinal, skills, hash: hashText(id), rating, deviation, exact, results };
 }
 
-export function ratingRung(rating: number): number {
-  return clamp(Math.floor(rating / POINTS_PER_RUNG), -TOP_RUNG, TOP_RUNG);
+export function ratingBucket(rating: number): number {
+  return clamp(Math.floor(rating / POINTS_PER_BUCKET), -TOP_BUCKET, TOP_BUCKET);
 }
 
-export function resultsRung(count: number): number {
-  return count <= EXACT_RESULTS ? count : Math.min(TOP_RUNG, 2 ** Math.floor(Math.log2(count)));
+export function resultsBucket(count: number): number {
+  return count <= EXACT_RESULTS ? count : Math.min(TOP_BUCKET, 2 ** Math.floor(Math.log2(count)));
 }
 
-export function rungOf(ladder: Ladder, place: Place): number {
-  if (ladder === 'rating') return ratingRung(place.rating);
-  return ladder === 'results' ? place.results : 0;
+export function bucketOf(ordering: Ordering, place: Place): number {
+  if (ordering === 'rating') return ratingBucket(place.rating);
+  return ordering === 'results' ? place.results : 0;
 }
 
 /**
@@ -61,7 +61,7 @@ export function rungOf(ladder: Ladder, place: Place): number {
  */
 export function placeLevel(level: Level, previous: Place | undefined): Place | undefined {
   if (!isServable(level)) return undefined;
-  const results = resultsRung(countResults(level.tally));
+  const results = resultsBucket(countResults(level.tally));
   const { rating, deviation } = level.estimate;
 
   if (!previous) return { rating, deviation, exact: true, results };

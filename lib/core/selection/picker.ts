@@ -1,7 +1,7 @@
 import type { Level } from '../level.ts';
 import type { Player } from '../player.ts';
 import type { Rules } from '../rules.ts';
-import type { Outlook } from './outlook.ts';
+import type { Forecaster } from './forecaster.ts';
 import type { Offer } from './reply.ts';
 import type { Cycle } from './seen.ts';
 import type { LevelSource } from './source.ts';
@@ -28,7 +28,7 @@ export interface Picker {
   rules: Rules;
   ask: Ask;
   source: LevelSource;
-  outlook: Outlook;
+  forecaster: Forecaster;
   seed: number;
   /** With `cycles` applied. */
   player: Player;

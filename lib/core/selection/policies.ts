@@ -2,44 +2,33 @@ import type { Level } from '../level.ts';
 import type { Random } from '../random.ts';
 import { MAX_DEVIATION, type Rating } from '../rating/model.ts';
 import { countResults } from '../tally.ts';
+import type { Forecaster } from './forecaster.ts';
 import {
   DEVIATION_TOLERANCE,
   forecastSlack,
-  type Ladder,
   type Listing,
-  POINTS_PER_RUNG,
+  type Ordering,
+  POINTS_PER_BUCKET,
   RATING_TOLERANCE,
-  resultsRung,
-  TOP_RUNG,
+  resultsBucket,
+  TOP_BUCKET,
 } from './listing.ts';
-import type { Outlook } from './outlook.ts';
-
-export const POLICY_NAMES = [
-  'windowed',
-  'closest',
-  'random',
-  'increasing',
-  'fixed-order',
-  'most-informative',
-  'fewest-results',
-] as const;
-export type PolicyName = (typeof POLICY_NAMES)[number];
 
 /** A way to choose: the search serves the level of least cost, and draws lots among equals. Infinity is never served. */
 export interface Policy {
-  ladder: Ladder;
-  /** The rung to search outwards from, if the levels have this deviation. */
-  startRung(random: Random, deviation: number): number;
+  ordering: Ordering;
+  /** The bucket to search outwards from, if the levels have this deviation. */
+  startBucket(random: Random, deviation: number): number;
   cost(level: Level): number;
   /** The least that the listed level can cost. */
   leastCost(listing: Listing): number;
-  /** The least that any level on these rungs can cost. */
-  leastCostBetween(lowRung: number, highRung: number): number;
+  /** The least that any level in these buckets can cost. */
+  leastCostBetween(lowBucket: number, highBucket: number): number;
   /** A cost so low that a long search for a lower one is not worth its reads. */
   goodEnough?: number;
   /** It aims at a win rate, so in a huge pool a near miss is better than a long search. */
   aimed?: true;
-  /** The only ids that it serves. In a large pool they are read by name, as no ladder follows them. */
+  /** The only ids that it serves. In a large pool they are read by name, as no index follows them. */
   named?: readonly string[];
 }
 
@@ -49,61 +38,61 @@ export function widenings(gap: number, window: number): number {
 }
 
 /** The least that a listed level can miss `target` by. It can be negative, which keeps near levels in order. */
-function leastGap(outlook: Outlook, listing: Listing, target: number): number {
-  const forecast = outlook.ofListing(listing);
+function leastGap(forecaster: Forecaster, listing: Listing, target: number): number {
+  const forecast = forecaster.ofListing(listing);
   return Math.abs(forecast - target) - forecastSlack(listing, forecast);
 }
 
-function rungNear(outlook: Outlook, target: number, halfWidth: number): Policy['startRung'] {
+function bucketNear(forecaster: Forecaster, target: number, halfWidth: number): Policy['startBucket'] {
   const low = Math.max(0.001, target - halfWidth);
   const high = Math.min(0.999, target + halfWidth);
-  return (random, deviation) => outlook.rungFor(low + random() * (high - low), deviation);
+  return (random, deviation) => forecaster.bucketFor(low + random() * (high - low), deviation);
 }
 
 /** Sarkar et al. 2017: any level within a window around the desired rate, which widens until it holds one. */
-export function windowed(outlook: Outlook, window: number): Policy {
-  const { desired } = outlook;
+export function windowed(forecaster: Forecaster, window: number): Policy {
+  const { desired } = forecaster;
   return {
-    ladder: 'rating',
-    startRung: rungNear(outlook, desired, window),
+    ordering: 'rating',
+    startBucket: bucketNear(forecaster, desired, window),
     aimed: true,
-    cost: (level) => widenings(Math.abs(outlook.ofLevel(level) - desired), window),
-    leastCost: (listing) => widenings(leastGap(outlook, listing, desired), window),
-    leastCostBetween: (low, high) => widenings(outlook.leastGap(desired, low, high), window),
+    cost: (level) => widenings(Math.abs(forecaster.ofLevel(level) - desired), window),
+    leastCost: (listing) => widenings(leastGap(forecaster, listing, desired), window),
+    leastCostBetween: (low, high) => widenings(forecaster.leastGap(desired, low, high), window),
   };
 }
 
 /** Stoneman et al. 2022: the level whose win rate is nearest the target. */
-export function closest(outlook: Outlook, target: number): Policy {
+export function closest(forecaster: Forecaster, target: number): Policy {
   return {
-    ladder: 'rating',
-    startRung: rungNear(outlook, target, 0),
+    ordering: 'rating',
+    startBucket: bucketNear(forecaster, target, 0),
     aimed: true,
-    cost: (level) => Math.abs(outlook.ofLevel(level) - target),
-    leastCost: (listing) => leastGap(outlook, listing, target),
-    leastCostBetween: (low, high) => outlook.leastGap(target, low, high),
+    cost: (level) => Math.abs(forecaster.ofLevel(level) - target),
+    leastCost: (listing) => leastGap(forecaster, listing, target),
+    leastCostBetween: (low, high) => forecaster.leastGap(target, low, high),
     goodEnough: 0.002,
   };
 }
 
 /** As `closest`, but only among levels on the target's side of the win rate `limit`. */
-export function closestPast(outlook: Outlook, limit: number, target: number): Policy {
-  const policy = closest(outlook, target);
+export function closestPast(forecaster: Forecaster, limit: number, target: number): Policy {
+  const policy = closest(forecaster, target);
   const isPast = (forecast: number, slack: number): boolean =>
     (forecast - limit) * Math.sign(target - limit) > -slack;
   return {
     ...policy,
-    cost: (level) => (isPast(outlook.ofLevel(level), 0) ? policy.cost(level) : Infinity),
+    cost: (level) => (isPast(forecaster.ofLevel(level), 0) ? policy.cost(level) : Infinity),
     leastCost(listing) {
-      const forecast = outlook.ofListing(listing);
+      const forecast = forecaster.ofListing(listing);
       return isPast(forecast, forecastSlack(listing, forecast)) ? policy.leastCost(listing) : Infinity;
     },
   };
 }
 
 export const RANDOM: Policy = {
-  ladder: 'chance',
-  startRung: () => 0,
+  ordering: 'chance',
+  startBucket: () => 0,
   cost: () => 0,
   leastCost: () => 0,
   leastCostBetween: () => 0,
@@ -124,11 +113,11 @@ export function bestOfSample({ cost }: Policy): Policy {
 const TIE_BREAK = 1e-10;
 
 export const INCREASING: Policy = {
-  ladder: 'rating',
-  startRung: () => -TOP_RUNG,
+  ordering: 'rating',
+  startBucket: () => -TOP_BUCKET,
   cost: ({ estimate, ordinal }) => estimate.rating + ordinal * TIE_BREAK,
   leastCost: ({ rating, exact, ordinal }) => rating + ordinal * TIE_BREAK - (exact ? 0 : RATING_TOLERANCE),
-  leastCostBetween: (low) => low * POINTS_PER_RUNG - RATING_TOLERANCE,
+  leastCostBetween: (low) => low * POINTS_PER_BUCKET - RATING_TOLERANCE,
 };
 
 export function fixedOrder(order: readonly string[]): Policy {
@@ -138,25 +127,25 @@ export function fixedOrder(order: readonly string[]): Policy {
 }
 
 export const FEWEST_RESULTS: Policy = {
-  ladder: 'results',
-  startRung: () => 0,
-  cost: ({ tally }) => resultsRung(countResults(tally)),
+  ordering: 'results',
+  startBucket: () => 0,
+  cost: ({ tally }) => resultsBucket(countResults(tally)),
   leastCost: ({ results }) => results,
   leastCostBetween: (low) => Math.max(0, low),
 };
 
 /** The outcome that says most about the two ratings: one near even odds, on a level that is still uncertain. */
-export function mostInformative(outlook: Outlook, player: Rating): Policy {
+export function mostInformative(forecaster: Forecaster, player: Rating): Policy {
   const cost = (gapFromEven: number, deviation: number): number =>
     -(0.25 - Math.max(0, gapFromEven) ** 2) * (player.deviation ** 2 + deviation ** 2 + 1);
   return {
-    ladder: 'rating',
-    startRung: rungNear(outlook, 0.5, 0.05),
+    ordering: 'rating',
+    startBucket: bucketNear(forecaster, 0.5, 0.05),
     aimed: true,
-    cost: (level) => cost(Math.abs(outlook.ofLevel(level) - 0.5), level.estimate.deviation),
+    cost: (level) => cost(Math.abs(forecaster.ofLevel(level) - 0.5), level.estimate.deviation),
     leastCost: (listing) =>
-      cost(leastGap(outlook, listing, 0.5), listing.deviation + (listing.exact ? 0 : DEVIATION_TOLERANCE)),
-    leastCostBetween: (low, high) => cost(outlook.leastGap(0.5, low, high), MAX_DEVIATION),
+      cost(leastGap(forecaster, listing, 0.5), listing.deviation + (listing.exact ? 0 : DEVIATION_TOLERANCE)),
+    leastCostBetween: (low, high) => cost(forecaster.leastGap(0.5, low, high), MAX_DEVIATION),
     goodEnough: 0,
   };
 }
@@ -171,26 +160,26 @@ const SETTLED_DEVIATION = 110;
  * The best fit among levels with too few results that might, for all we know, suit the player. Without this, a level
  * whose first guess or first results were unlucky falls outside every window and is never heard of again.
  */
-export function exploring(outlook: Outlook, window: number): Policy {
+export function exploring(forecaster: Forecaster, window: number): Policy {
   const leastCost = (results: number): number => (results < RESULTS_TO_BE_RATED ? 1 : Infinity);
   const mightSuit = (level: Level): boolean => {
     const { rating, deviation } = level.estimate;
     const shifted = (deviations: number): number =>
-      outlook.ofLevel({ ...level, estimate: { rating: rating + deviations * deviation, deviation: 0 } });
+      forecaster.ofLevel({ ...level, estimate: { rating: rating + deviations * deviation, deviation: 0 } });
     return (
-      shifted(PLAUSIBLE_DEVIATIONS) <= outlook.desired + window &&
-      shifted(-PLAUSIBLE_DEVIATIONS) >= outlook.desired - window
+      shifted(PLAUSIBLE_DEVIATIONS) <= forecaster.desired + window &&
+      shifted(-PLAUSIBLE_DEVIATIONS) >= forecaster.desired - window
     );
   };
   return {
-    ladder: 'results',
-    startRung: (random) => Math.floor(random() * RESULTS_TO_BE_RATED),
+    ordering: 'results',
+    startBucket: (random) => Math.floor(random() * RESULTS_TO_BE_RATED),
     cost(level) {
       const vouchedFor = (level.seed.deviation ?? Infinity) <= SETTLED_DEVIATION;
       if (vouchedFor || !mightSuit(level)) return Infinity;
       return (
         leastCost(countResults(level.tally)) *
-        widenings(Math.abs(outlook.ofLevel(level) - outlook.desired), window)
+        widenings(Math.abs(forecaster.ofLevel(level) - forecaster.desired), window)
       );
     },
     leastCost: ({ results }) => leastCost(results),

@@ -1,8 +1,8 @@
 import { hasOneResultToGo, type Level } from '../level.ts';
-import { levelsAreFrozen } from '../own-rules.ts';
 import { createRandom, scramble } from '../random.ts';
+import { levelsAreFrozen } from '../rules.ts';
+import type { PolicyName } from './constants.ts';
 import type { Pick, Picker } from './picker.ts';
-import type { PolicyName } from './policies.ts';
 import * as policies from './policies.ts';
 import { findLevels, type Search } from './search.ts';
 import { seenIn, startCycle } from './seen.ts';
@@ -46,15 +46,15 @@ export class PoolPicker {
 
   /** The matched level, between an easier and a harder one where the pool has them. */
   *pickChoices(): Steps<Pick[]> {
-    const { outlook, rules } = this.#picker;
+    const { forecaster, rules } = this.#picker;
     const [matched] = yield* this.#findOrRecycle(1);
     if (!matched) return [];
-    const odds = outlook.ofLevel(matched);
+    const odds = forecaster.ofLevel(matched);
     const beside = (shift: number): Steps<Level[]> =>
       this.#find({
         count: 1,
         optional: true,
-        policy: this.#chained(policies.closestPast(outlook, odds, odds + shift)),
+        policy: this.#chained(policies.closestPast(forecaster, odds, odds + shift)),
       });
     const easier = yield* beside(rules.settings.choiceSpread);
     const harder = yield* beside(-rules.settings.choiceSpread);
@@ -66,7 +66,7 @@ export class PoolPicker {
   }
 
   *#explore(count: number): Steps<Level[]> {
-    const { rules, player, outlook, seed } = this.#picker;
+    const { rules, player, forecaster, seed } = this.#picker;
     // A newcomer's first level decides whether they stay, so it is never an experiment.
     if (
       !MATCHING.includes(this.#policyName) ||
@@ -76,7 +76,7 @@ export class PoolPicker {
       return [];
     const explorations = Math.floor(count * rules.settings.explore + createRandom(~seed + this.#picked)());
     if (explorations === 0) return [];
-    const policy = policies.exploring(outlook, rules.settings.window);
+    const policy = policies.exploring(forecaster, rules.settings.window);
     return yield* this.#find({
       count: explorations,
       optional: true,
@@ -148,14 +148,14 @@ export class PoolPicker {
   }
 
   #policy(): policies.Policy {
-    const { rules, player, outlook } = this.#picker;
+    const { rules, player, forecaster } = this.#picker;
     switch (this.#policyName) {
       case 'windowed':
-        return this.#chained(policies.windowed(outlook, rules.settings.window));
+        return this.#chained(policies.windowed(forecaster, rules.settings.window));
       case 'closest':
-        return this.#chained(policies.closest(outlook, outlook.desired));
+        return this.#chained(policies.closest(forecaster, forecaster.desired));
       case 'most-informative':
-        return this.#chained(policies.mostInformative(outlook, player.estimate));
+        return this.#chained(policies.mostInformative(forecaster, player.estimate));
       case 'random':
         return policies.RANDOM;
       case 'increasing':

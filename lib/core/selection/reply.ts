@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { idSchema, slugSchema } from '../input.ts';
-import { POLICY_NAMES } from './policies.ts';
+import { POLICY_NAMES } from './constants.ts';
 
 const MAX_COUNT = 100;
 

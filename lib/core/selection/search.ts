@@ -73,7 +73,7 @@ export function* findLevels(search: Search): Steps<Level[]> {
  */
 function* bestFirst(search: Search, mayLeap: boolean): Steps<Findings> {
   const { source, policy, seen, count } = search;
-  const whole = (yield* read(source.whole(seen.pool, policy.ladder))) ?? (yield* listNamed(search));
+  const whole = (yield* read(source.whole(seen.pool, policy.ordering))) ?? (yield* listNamed(search));
   const frontier = whole ? undefined : new Frontier(search, mayLeap);
   const candidates = new TinyQueue<Candidate>(toCandidates(search, whole ?? []), byRank);
   const finds: Find[] = [];
@@ -107,7 +107,7 @@ function* bestFirst(search: Search, mayLeap: boolean): Steps<Findings> {
         if (!met.has(candidate.listing.id)) batch.push(candidate);
         met.add(candidate.listing.id);
       }
-      const unseen = yield* withoutSpilled(search, batch);
+      const unseen = yield* withoutSeen(search, batch);
       finds.push(...(yield* inspect(search, unseen)).filter(({ cost }) => cost < Infinity));
       finds.sort(byRank);
       levelReads += unseen.length;
@@ -144,15 +144,15 @@ function toCandidates({ policy, seen, allows, seed }: Search, listings: readonly
     .filter(({ cost }) => cost < Infinity);
 }
 
-function* withoutSpilled({ source, seen }: Search, candidates: Candidate[]): Steps<Candidate[]> {
+function* withoutSeen({ source, seen }: Search, candidates: Candidate[]): Steps<Candidate[]> {
   if (!seen.spilled) return candidates;
   const ordinals = candidates
     .map(({ listing }) => listing.ordinal)
     .filter((ordinal) => ordinal >= INLINE_ORDINALS);
   if (ordinals.length === 0) return candidates;
-  const answers = yield* read(source.spilled(seen, ordinals));
-  const spilled = new Set(ordinals.filter((_, index) => answers[index]));
-  return candidates.filter(({ listing }) => !spilled.has(listing.ordinal));
+  const answers = yield* read(source.inOverflow(seen, ordinals));
+  const stored = new Set(ordinals.filter((_, index) => answers[index]));
+  return candidates.filter(({ listing }) => !stored.has(listing.ordinal));
 }
 
 /** An index lags, so the level itself has the last word on its rating and on whether it is still served. */

@@ -1,6 +1,6 @@
 import { type Bitmap, hasBit, union, withBit } from '../bitmap.ts';
 
-/** Ordinals below this live in the player's own bitmap (200 bytes at most). The rest spill into separate storage. */
+/** Ordinals below this live in the player's own bitmap (200 bytes at most). The rest overflow into separate storage. */
 export const INLINE_ORDINALS = 1200;
 
 /** One pass of a player through a pool. Recycling the pool starts the next. */
@@ -12,7 +12,7 @@ export interface Cycle {
 /** The levels that have left a player's pool in the current cycle. */
 export interface Seen extends Cycle {
   inline: Bitmap;
-  /** Whether any ordinal has spilled, so that most players never pay for looking. */
+  /** Whether any ordinal has overflowed, so that most players never pay for looking. */
   spilled: boolean;
   /** Levels that they have played but that are in the pool again, or still. */
   earlier?: Bitmap | undefined;
@@ -21,7 +21,7 @@ export interface Seen extends Cycle {
 }
 
 /** A seen level that the caller must store beside the player. Storing it twice is harmless. */
-export interface Spill extends Cycle {
+export interface Overflow extends Cycle {
   ordinal: number;
 }
 

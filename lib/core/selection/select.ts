@@ -3,8 +3,8 @@ import { FIRST_RUN, type Player, progressOf } from '../player.ts';
 import { hashText } from '../random.ts';
 import type { Rules } from '../rules.ts';
 import { curveAt } from './curves.ts';
+import { createForecaster } from './forecaster.ts';
 import { pickOpeners } from './openers.ts';
-import { createOutlook } from './outlook.ts';
 import type { Ask, Pick, Picker } from './picker.ts';
 import { widenings } from './policies.ts';
 import { PoolPicker } from './pool-picks.ts';
@@ -26,9 +26,9 @@ interface OpenPool {
 
 /** Picks a player's next levels. The same player, levels and settings give the same picks. */
 export function* selectLevels(rules: Rules, player: Player, ask: Ask, source: LevelSource): Steps<Selection> {
-  const outlook = createOutlook(rules, player, ask.time);
+  const forecaster = createForecaster(rules, player, ask.time);
   const seed = hashText(`${rules.settings.seed} ${player.sequence} ${player.id}`);
-  const picker: Picker = { rules, player, ask, source, outlook, seed, cycles: [], taken: new Set() };
+  const picker: Picker = { rules, player, ask, source, forecaster, seed, cycles: [], taken: new Set() };
   const count = ask.choices ? 1 : ask.count;
 
   const openers = yield* pickOpeners(picker, count);
@@ -37,11 +37,14 @@ export function* selectLevels(rules: Rules, player: Player, ask: Ask, source: Le
 
   const levels = [...openers, ...picks].map((pick) => toOffer(picker, pick));
   const aimed = levels.slice(openers.length).filter(({ choice = 'matched' }) => choice === 'matched');
-  const gap = Math.max(0, ...aimed.map(({ winProbability }) => Math.abs(winProbability - outlook.desired)));
+  const gap = Math.max(
+    0,
+    ...aimed.map(({ winProbability }) => Math.abs(winProbability - forecaster.desired)),
+  );
   const { window, runLosses, experiment } = rules.settings;
   const reply: NextReply = {
     levels,
-    desiredWinRate: outlook.desired,
+    desiredWinRate: forecaster.desired,
     // Rounded because three steps of 0.05 are not quite 0.15 in binary.
     window: Math.round(widenings(gap, window) * window * 1e9) / 1e9,
     player: { rating: player.estimate.rating, deviation: player.estimate.deviation },
@@ -55,14 +58,14 @@ export function* selectLevels(rules: Rules, player: Player, ask: Ask, source: Le
   return { reply, cycles: picker.cycles };
 }
 
-function toOffer({ player, outlook }: Picker, { level, reason, choice }: Pick): Offer {
+function toOffer({ player, forecaster }: Picker, { level, reason, choice }: Pick): Offer {
   const { id, pool, ordinal, estimate } = level;
   const repeat =
     ordinal >= 0 && (ordinal === player.lastLevel || isRepeat(seenIn(player.seen, pool), ordinal));
   const offer: Offer = {
     id,
     rating: estimate.rating,
-    winProbability: outlook.ofLevel(level),
+    winProbability: forecaster.ofLevel(level),
     pool,
     reason,
     repeat,

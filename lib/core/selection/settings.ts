@@ -2,9 +2,8 @@ import * as z from 'zod';
 import { idSchema, slugSchema } from '../input.ts';
 import { ratingSchema } from '../rating/model.ts';
 import { skillChainSchema } from './chain-settings.ts';
+import { POLICY_NAMES, WHOLE_POOL_LIMIT } from './constants.ts';
 import { curveSchema } from './curve-settings.ts';
-import { POLICY_NAMES } from './policies.ts';
-import { WHOLE_POOL_LIMIT } from './source.ts';
 
 const MAX_TUTORIAL_LEVELS = 100;
 const MAX_POOLS = 16;

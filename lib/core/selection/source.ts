@@ -1,46 +1,43 @@
 import type { Level } from '../level.ts';
-import type { Ladder, Listing } from './listing.ts';
+import type { Listing, Ordering } from './listing.ts';
 import type { Cycle } from './seen.ts';
 
 export type Awaitable<T> = T | Promise<T>;
-
-/** A pool of up to this many levels is searched whole, which makes a pick exactly uniform. */
-export const WHOLE_POOL_LIMIT = 300;
 
 /** About as long as a volunteer spends on a task. A hold only steers others away, so it may be wrong. */
 export const HOLD_MS = 5 * 60_000;
 
 export interface WalkStart {
   pool: string;
-  ladder: Ladder;
-  lane: number;
+  ordering: Ordering;
+  shard: number;
   direction: 1 | -1;
-  rung: number;
-  /** In [0, 1): where to enter a crowded rung. Walks up and down from one rung and offset split it between them. */
+  bucket: number;
+  /** In [0, 1): where to enter a crowded bucket. Walks up and down from one bucket and offset split it between them. */
   offset: number;
-  /** Take all of the first rung, as no walk goes the other way. */
+  /** Take all of the first bucket, as no walk goes the other way. */
   whole?: true | undefined;
 }
 
 export interface Page {
   listings: readonly Listing[];
-  /** The rung that the walk has got to, or nothing once it has run off the ladder. */
+  /** The bucket that the walk has got to, or nothing once it has run off the index. */
   reached: number | undefined;
 }
 
-/** Reads about `size` more listings along a ladder. */
+/** Reads about `size` more listings along an index. */
 export type Walk = (size: number) => Awaitable<Page>;
 
 /** Where selection finds levels, for one player: memory in the library, DynamoDB in the service. */
 export interface LevelSource {
-  /** How many random parts each ladder is split into. */
-  lanes: number;
+  /** How many random parts each index is split into. */
+  shards: number;
   /** Every listing of a small pool, or nothing for a large one. */
-  whole(pool: string, ladder: Ladder): Awaitable<readonly Listing[] | undefined>;
+  whole(pool: string, ordering: Ordering): Awaitable<readonly Listing[] | undefined>;
   walk(start: WalkStart): Walk;
   levels(ids: readonly string[]): Awaitable<readonly (Level | undefined)[]>;
-  /** For each ordinal, whether it was stored as a `Spill` of this cycle. */
-  spilled(cycle: Cycle, ordinals: readonly number[]): Awaitable<readonly boolean[]>;
+  /** For each ordinal, whether it was stored as an `Overflow` of this cycle. */
+  inOverflow(cycle: Cycle, ordinals: readonly number[]): Awaitable<readonly boolean[]>;
   /** Holds a level for this player for `HOLD_MS`. False if another player has it. */
   hold(level: string): Awaitable<boolean>;
 }

@@ -30,13 +30,13 @@ function isExempt({ caller }: Access, { method, path }: Route): boolean {
 export async function admit(access: Access, route: Route): Promise<void> {
   const { budget } = access.services;
   if (!budget) return;
-  const standing = isExempt(access, route) ? 'open' : await budget.standing();
-  if (standing === 'spent') {
+  const state = isExempt(access, route) ? 'open' : await budget.state();
+  if (state === 'spent') {
     throw new Problem(429, "This month's budget is spent. Keep the request and send it again later.", {
       'retry-after': String(SPENT_RETRY_SECONDS),
     });
   }
-  if (standing === 'committed') {
+  if (state === 'committed') {
     throw new Problem(429, "Queued work may use up this month's budget. Send the request again shortly.", {
       'retry-after': String(RECHECK_SECONDS),
     });

@@ -1,6 +1,7 @@
 // Answered here and not by the gateway, since each game has origins of its own.
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
-import { DEFAULT_ORIGINS, slugSchema } from '../../core/engine/index.ts';
+import { slugSchema } from '../../core/input.ts';
+import { DEFAULT_ORIGINS } from '../../core/origins.ts';
 import { Problem } from './problem.ts';
 import type { ApiServices } from './services.ts';
 

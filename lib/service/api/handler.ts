@@ -1,6 +1,6 @@
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import * as z from 'zod';
-import { InputError, parseInput, slugSchema } from '../../core/engine/index.ts';
+import { InputError, parseInput, slugSchema } from '../../core/input.ts';
 import { ErasedError } from '../store/journals.ts';
 import { authenticate } from './auth.ts';
 import { admit } from './budget.ts';

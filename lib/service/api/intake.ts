@@ -1,12 +1,12 @@
 import * as z from 'zod';
+import { describeIssues } from '../../core/input.ts';
 import {
   CONFLICT_REASON,
-  describeIssues,
   type Outcome,
   type OutcomeRecord,
   outcomeSchema,
   sameOutcome,
-} from '../../core/engine/index.ts';
+} from '../../core/outcome.ts';
 import { memoize } from '../batching.ts';
 import { playerMessage } from '../queues/messages.ts';
 import { logId } from '../store/keys.ts';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { reportedOutcomeSchema, slugSchema } from '../../core/engine/index.ts';
+import { slugSchema } from '../../core/input.ts';
+import { reportedOutcomeSchema } from '../../core/outcome.ts';
 import { problemSchema } from './problem.ts';
 import type { Route } from './route.ts';
 import { ROUTES } from './routes.ts';

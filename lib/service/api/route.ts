@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseInput } from '../../core/engine/index.ts';
+import { parseInput } from '../../core/input.ts';
 import type { Game } from '../store/games.ts';
 import type { Caller, Role } from './auth.ts';
 import { Problem } from './problem.ts';

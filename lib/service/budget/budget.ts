@@ -16,7 +16,7 @@ export interface BudgetParts {
 }
 
 /** `committed`: the budget is not spent yet, but the queued work may spend it. */
-export type Standing = 'open' | 'committed' | 'spent';
+export type BudgetState = 'open' | 'committed' | 'spent';
 
 /**
  * In millionths of a dollar. A lease is a share of what the instance has spent, between these bounds, so that a
@@ -37,7 +37,7 @@ export class Budget {
   #balance = 0;
   #ownSpending = 0;
   #total = 0;
-  #standing: Standing = 'open';
+  #state: BudgetState = 'open';
   #renewedAt = 0;
   #renewal: Promise<void> | undefined;
 
@@ -71,10 +71,10 @@ export class Budget {
     if (tab) tab.admitted = true;
   }
 
-  async standing(): Promise<Standing> {
-    const mayHaveOpened = this.#standing !== 'open' && Date.now() - this.#renewedAt >= RECHECK_SECONDS * 1000;
+  async state(): Promise<BudgetState> {
+    const mayHaveOpened = this.#state !== 'open' && Date.now() - this.#renewedAt >= RECHECK_SECONDS * 1000;
     if (mayHaveOpened || this.#month !== currentMonth()) await this.#renew();
-    return this.#standing;
+    return this.#state;
   }
 
   /** In dollars, with the leases that instances hold. It is as of this instance's latest lease, or fresher. */
@@ -89,7 +89,7 @@ export class Budget {
     if (this.#balance <= 0) await this.#renew();
   }
 
-  /** A failure keeps the last standing and the debt: it must not fail work that has been done. */
+  /** A failure keeps the last state and the debt: it must not fail work that has been done. */
   #renew(): Promise<void> {
     this.#renewal ??= this.#lease()
       .catch((error) => this.#parts.logger.warn('Could not update the budget', { error }))
@@ -112,8 +112,8 @@ export class Budget {
     this.#renewedAt = Date.now();
 
     const limit = this.dollars * MICRODOLLARS;
-    if (total >= limit) this.#standing = 'spent';
-    else this.#standing = total + queued * meter.pricePerQueuedMessage >= limit ? 'committed' : 'open';
+    if (total >= limit) this.#state = 'spent';
+    else this.#state = total + queued * meter.pricePerQueuedMessage >= limit ? 'committed' : 'open';
     // The budget alarm reads this field.
     logger.info('Budget', { budgetPercent: (100 * total) / limit });
   }

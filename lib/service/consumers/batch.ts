@@ -1,6 +1,6 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import type * as z from 'zod';
-import { describeIssues } from '../../core/engine/index.ts';
+import { describeIssues } from '../../core/input.ts';
 import { digest } from '../digest.ts';
 import { MAX_RECEIVES } from '../environment.ts';
 import { MESSAGE_VERSION, toBody } from '../queues/messages.ts';

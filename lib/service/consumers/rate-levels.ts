@@ -1,11 +1,8 @@
 import type { Context, SQSBatchResponse, SQSEvent } from 'aws-lambda';
-import {
-  applyToLevel,
-  learnTerms,
-  type OutcomeRecord,
-  type Rules,
-  restate,
-} from '../../core/engine/index.ts';
+import { restate } from '../../core/engine/rebuild.ts';
+import { applyToLevel, learnTerms } from '../../core/engine/steps.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
+import type { Rules } from '../../core/rules.ts';
 import { groupBy } from '../batching.ts';
 import { type LevelMessage, levelMessageSchema } from '../queues/messages.ts';
 import type { Entry } from '../store/entities.ts';

@@ -1,22 +1,19 @@
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { sum } from 'd3-array';
+import { applyToPlayer, recycle } from '../../core/engine/steps.ts';
+import { rulesFor } from '../../core/experiments/enrolment.ts';
+import { describeIssues } from '../../core/input.ts';
 import {
-  applyToPlayer,
   CONFLICT_REASON,
-  type Cycle,
-  createPlayer,
-  describeIssues,
   type OutcomeRecord,
-  type Player,
   type QueuedOutcome,
   queuedOutcomeSchema,
   type Receipt,
-  type Rules,
-  recycle,
-  rulesFor,
-  type Spill,
   sameOutcome,
-} from '../../core/engine/index.ts';
+} from '../../core/outcome.ts';
+import { createPlayer, type Player } from '../../core/player.ts';
+import type { Rules } from '../../core/rules.ts';
+import type { Cycle, Overflow } from '../../core/selection/seen.ts';
 import { groupBy, memoize } from '../batching.ts';
 import { readEnrolment } from '../enrolments.ts';
 import {
@@ -187,7 +184,7 @@ function playerSide(
   id: string,
 ): Side<Player, OutcomeRecord, PlayerInput> {
   const { uid } = game;
-  const spills: Spill[] = [];
+  const overflows: Overflow[] = [];
   let rules: Rules;
   return {
     capacity: LAST_CAPACITY,
@@ -211,12 +208,12 @@ function playerSide(
       if (input.id === undefined) return { state: recycle(player, input.cycle) };
       const { outcome, receipt } = input;
       const step = applyToPlayer(rules, player, (await level(outcome.level)).state.level, outcome, receipt);
-      if (step.spill) spills.push(step.spill);
+      if (step.overflow) overflows.push(step.overflow);
       return { state: step.player, mark: step.record };
     },
     async write(entity) {
       // First, so that whoever sees the outcome in the player also sees its level as seen.
-      await store.players.addSpills(uid, id, spills.splice(0));
+      await store.players.addOverflow(uid, id, overflows.splice(0));
       return store.players.write(uid, entity);
     },
   };

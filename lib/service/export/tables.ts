@@ -23,7 +23,7 @@ function derived(name: string, type: ColumnType): Column {
   return { name, type, served: name };
 }
 
-function standing(prefix: string): Column[] {
+function ratingColumns(prefix: string): Column[] {
   return [
     ...under(prefix, [['id', 'text']]),
     ...under(`${prefix}estimate.`, [
@@ -75,10 +75,10 @@ export const TABLES = {
     derived('rated', 'flag'),
     derived('graded', 'flag'),
   ],
-  players: [GAME, ...standing(''), ...under('', [['excluded', 'flag']])],
+  players: [GAME, ...ratingColumns(''), ...under('', [['excluded', 'flag']])],
   levels: [
     GAME,
-    ...standing('level.'),
+    ...ratingColumns('level.'),
     ...under('level.', [
       ['skills', 'list'],
       ['pool', 'text'],

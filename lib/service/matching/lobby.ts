@@ -1,4 +1,6 @@
-import { type MatchingSettings, matchGroupOf, type RoundFit } from '../../core/engine/index.ts';
+import type { RoundFit } from '../../core/matching/fit.ts';
+import type { MatchingSettings } from '../../core/matching/settings.ts';
+import { matchGroupOf } from '../../core/matching/skill-groups.ts';
 import { groupBy } from '../batching.ts';
 import { retry } from '../retry.ts';
 import type { Game } from '../store/games.ts';
@@ -19,13 +21,16 @@ export interface Holding {
   isPending: boolean;
 }
 
-export interface Standing extends Holding {
+export interface TicketState extends Holding {
   status: (typeof TICKET_STATUSES)[number];
   /** Those who are still on the ticket. */
   party: Holding[];
 }
 
-function statusOf({ ticket, isSeated, isPending }: Holding, party: readonly Holding[]): Standing['status'] {
+function statusOf(
+  { ticket, isSeated, isPending }: Holding,
+  party: readonly Holding[],
+): TicketState['status'] {
   if (isSeated) return 'matched';
   if (ticket.ended) return ticket.ended;
   if (isPending) return 'waiting';
@@ -95,7 +100,7 @@ export class Lobby {
     );
   }
 
-  async standing(hash: string): Promise<Standing | undefined> {
+  async state(hash: string): Promise<TicketState | undefined> {
     const own = await this.#holding(hash);
     if (!own) return undefined;
     const members = await Promise.all(
@@ -168,22 +173,22 @@ export class Lobby {
   /** Ends those of these players' tickets that `isMeant` picks, and gives how they stood. */
   withdraw(
     hashes: readonly string[],
-    isMeant: (standing: Standing) => boolean = () => true,
-  ): Promise<Standing[]> {
+    isMeant: (state: TicketState) => boolean = () => true,
+  ): Promise<TicketState[]> {
     return retry('withdrawing tickets', async () => {
-      const standings = await Promise.all(hashes.map((hash) => this.standing(hash)));
-      const meant = standings.filter((standing) => standing !== undefined).filter(isMeant);
+      const states = await Promise.all(hashes.map((hash) => this.state(hash)));
+      const meant = states.filter((state) => state !== undefined).filter(isMeant);
       return (await this.end(meant)) ? meant : undefined;
     });
   }
 
   /** Takes an erased player out of everything but their own partition, and gives the round that they last claimed. */
   async evict(hash: string): Promise<Round | undefined> {
-    const [standing] = await this.withdraw([hash]);
-    if (!standing) return undefined;
-    const board = this.board(standing.ticket.platform);
-    const round = standing.round && (await this.round(standing.round.hash));
-    await this.post(board, round ? [round] : [], [waiterKey(standing.ticket)]);
+    const [state] = await this.withdraw([hash]);
+    if (!state) return undefined;
+    const board = this.board(state.ticket.platform);
+    const round = state.round && (await this.round(state.round.hash));
+    await this.post(board, round ? [round] : [], [waiterKey(state.ticket)]);
     return round;
   }
 

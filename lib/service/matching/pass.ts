@@ -1,16 +1,12 @@
-import {
-  assignTickets,
-  lineupOf,
-  type MatchingSettings,
-  matchGroupOf,
-  reachAfter,
-  type Seeker,
-} from '../../core/engine/index.ts';
+import { assignTickets, type Seeker } from '../../core/matching/assign.ts';
+import type { MatchingSettings } from '../../core/matching/settings.ts';
+import { matchGroupOf, reachAfter } from '../../core/matching/skill-groups.ts';
+import { lineupOf } from '../../core/matching/traits.ts';
 import { groupBy } from '../batching.ts';
 import type { MatchMessage } from '../queues/messages.ts';
 import { type PlatformBoard, type Waiter, type Wanted, waiterKey } from '../store/platforms.ts';
 import type { Round } from '../store/rounds.ts';
-import type { Lobby, Standing } from './lobby.ts';
+import type { Lobby, TicketState } from './lobby.ts';
 
 const WAITERS_PER_PAGE = 32;
 /** How far down the line a changed round is offered to tickets that turn it down. */
@@ -27,7 +23,7 @@ interface Pass {
 }
 
 interface Candidate extends Seeker {
-  standing: Standing;
+  state: TicketState;
 }
 
 /** Places the tickets that are named, together with the oldest that wait. Gives how many it placed. */
@@ -71,7 +67,7 @@ async function settle(
   while (waiting.length > 0 && Date.now() < deadline) {
     const { seated, next } = await attempt(pass, waiting);
     placed += seated.size;
-    waiting = waiting.filter((standing) => !seated.has(standing));
+    waiting = waiting.filter((state) => !seated.has(state));
     if (next === 'stop') break;
     if (next === 'search') continue;
     if (++conflicts > MAX_CONFLICTS) throw new Error('Gave up on placing tickets that kept changing');
@@ -91,31 +87,31 @@ async function settle(
 async function stillWaiting(
   { lobby, board, platform }: Pass,
   hashes: readonly string[],
-): Promise<Standing[]> {
-  const standings = (await Promise.all(hashes.map((hash) => lobby.standing(hash))))
-    .filter((standing) => standing !== undefined)
+): Promise<TicketState[]> {
+  const states = (await Promise.all(hashes.map((hash) => lobby.state(hash))))
+    .filter((state) => state !== undefined)
     .filter(({ ticket }) => ticket.platform === platform);
   // Whoever seated them may have died before posting the round again.
   await lobby.post(
     board,
-    standings.flatMap(({ isSeated, round }) => (isSeated && round ? [round] : [])),
+    states.flatMap(({ isSeated, round }) => (isSeated && round ? [round] : [])),
   );
-  const waiting = standings.filter(({ status }) => status === 'waiting');
+  const waiting = states.filter(({ status }) => status === 'waiting');
   // Once each, however many of its party were named.
-  return [...new Map(waiting.map((standing) => [standing.ticket.id, standing])).values()];
+  return [...new Map(waiting.map((state) => [state.ticket.id, state])).values()];
 }
 
 interface Attempt {
-  seated: Set<Standing>;
+  seated: Set<TicketState>;
   /** Whether the rest may do better in another search, must be read again, or have nowhere to go. */
   next: 'search' | 'reread' | 'stop';
 }
 
-async function attempt(pass: Pass, waiting: readonly Standing[]): Promise<Attempt> {
+async function attempt(pass: Pass, waiting: readonly TicketState[]): Promise<Attempt> {
   const { lobby, board } = pass;
-  const seated = new Set<Standing>();
+  const seated = new Set<TicketState>();
   const claimed = waiting
-    .flatMap((standing) => [standing, ...standing.party])
+    .flatMap((state) => [state, ...state.party])
     .filter(({ isPending, isSeated }) => isPending || isSeated);
   if (claimed.length > 0) {
     await lobby.fence(claimed);
@@ -124,10 +120,10 @@ async function attempt(pass: Pass, waiting: readonly Standing[]): Promise<Attemp
 
   const now = Date.now();
   const candidates = waiting.map(
-    (standing): Candidate => ({
-      standing,
-      since: standing.ticket.since,
-      party: standing.party.map(({ ticket }) => ticket.traits),
+    (state): Candidate => ({
+      state,
+      since: state.ticket.since,
+      party: state.party.map(({ ticket }) => ticket.traits),
     }),
   );
   const rounds = await findRounds(
@@ -142,12 +138,12 @@ async function attempt(pass: Pass, waiting: readonly Standing[]): Promise<Attemp
     rounds.map(async (round) => {
       const own = byRound.get(round.hash);
       if (!own) return;
-      const arrivals = own.flatMap(({ ticket: { standing }, fit }) =>
-        standing.party.map(({ ticket }) => ({ ticket, fit })),
+      const arrivals = own.flatMap(({ ticket: { state }, fit }) =>
+        state.party.map(({ ticket }) => ({ ticket, fit })),
       );
       const filled = await lobby.seat(round, arrivals);
       if (!filled) return;
-      for (const { ticket } of own) seated.add(ticket.standing);
+      for (const { ticket } of own) seated.add(ticket.state);
       if (!lobby.isOpen(filled) || lobby.postingOf(filled) !== lobby.postingOf(round))
         await lobby.post(board, [filled], [lobby.postingOf(round)]);
     }),

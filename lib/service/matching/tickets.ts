@@ -1,16 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import {
-  createPlayer,
-  fitOf,
-  type RoundHistory,
-  recentAverages,
-  type Traits,
-} from '../../core/engine/index.ts';
+import { type RoundHistory, recentAverages } from '../../core/matching/averages.ts';
+import { fitOf } from '../../core/matching/fit.ts';
+import type { Traits } from '../../core/matching/traits.ts';
+import { createPlayer } from '../../core/player.ts';
 import { Problem } from '../api/problem.ts';
 import { retry } from '../retry.ts';
 import { ErasedError } from '../store/journals.ts';
 import type { Round, Ticket } from '../store/rounds.ts';
-import type { Lobby, Standing } from './lobby.ts';
+import type { Lobby, TicketState } from './lobby.ts';
 
 /** A player, with whatever the caller says of them. */
 export interface Entrant extends Omit<Traits, 'style'> {
@@ -35,7 +32,7 @@ async function describe({ store, game, settings }: Lobby, { player, ...given }: 
   return { player, traits: { ...recentAverages(settings, history), style: style?.group, ...given } };
 }
 
-function isLive(lobby: Lobby, { status, ticket, round }: Standing): boolean {
+function isLive(lobby: Lobby, { status, ticket, round }: TicketState): boolean {
   if (status === 'matched') return !ticket.ended && round !== undefined && !lobby.isOver(round);
   return status === 'waiting';
 }
@@ -61,12 +58,12 @@ export async function openTicket(
   lobby: Lobby,
   platform: string,
   entrants: readonly Entrant[],
-): Promise<Standing> {
+): Promise<TicketState> {
   const members = await Promise.all(entrants.map((entrant) => describe(lobby, entrant)));
   return retry('opening a ticket', async () => {
     const ticket = draft(lobby, platform, members, lobby.settings.ticketSeconds);
-    const before = await Promise.all(ticket.party.map((hash) => lobby.standing(hash)));
-    const busy = before.findIndex((standing) => standing && isLive(lobby, standing));
+    const before = await Promise.all(ticket.party.map((hash) => lobby.state(hash)));
+    const busy = before.findIndex((state) => state && isLive(lobby, state));
     if (busy === 0) return before[0];
     if (busy > 0) {
       // A double tap: the other request completed this very party between the reads above.
@@ -74,7 +71,7 @@ export async function openTicket(
       throw new Problem(409, `party[${busy - 1}]: this player already has a ticket`);
     }
     const holders = before
-      .filter((standing) => standing !== undefined)
+      .filter((state) => state !== undefined)
       .filter(({ isSeated, isPending }) => isSeated || isPending);
     if (holders.length > 0) {
       await lobby.end(holders);
@@ -109,7 +106,7 @@ export async function joinRound(
   const member = await describe(lobby, entrant);
   const hash = lobby.hash(member.player);
   return retry('joining a round', async () => {
-    const [round, before] = await Promise.all([lobby.round(lobby.hash(id)), lobby.standing(hash)]);
+    const [round, before] = await Promise.all([lobby.round(lobby.hash(id)), lobby.state(hash)]);
     if (!round) throw new Problem(404, 'round: this game has no such round');
     if (before?.isSeated && before.round?.hash === round.hash && !before.ticket.ended) return before.round;
     if (round.closed) throw new Problem(409, 'round: this round is closed');

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import { idSchema, slugSchema } from '../../core/input.ts';
 import {
-  type Cycle,
-  idSchema,
   type OutcomeRecord,
   outcomeFieldsSchema,
   type QueuedOutcome,
   type Receipt,
-  ratingViewSchema,
-  slugSchema,
-} from '../../core/engine/index.ts';
+} from '../../core/outcome.ts';
+import { ratingViewSchema } from '../../core/selection/reply.ts';
+import type { Cycle } from '../../core/selection/seen.ts';
 import { pack } from '../batching.ts';
 import { digest } from '../digest.ts';
 import type { Game } from '../store/games.ts';

@@ -9,13 +9,13 @@ import type { Subject } from './subjects.ts';
  * Each write here is conditional and leaves `last`, the marks and the count of outcomes alone, so the fold
  * applies a new outcome once, to whichever generation it finds.
  */
-export class Migration<State, Mark, Standing> {
+export class Migration<State, Mark, Ratings> {
   readonly #store: RebuildStore;
-  readonly #subject: Subject<State, Mark, Standing>;
+  readonly #subject: Subject<State, Mark, Ratings>;
   readonly #uid: string;
   readonly #generation: number;
 
-  constructor(store: RebuildStore, subject: Subject<State, Mark, Standing>, uid: string, generation: number) {
+  constructor(store: RebuildStore, subject: Subject<State, Mark, Ratings>, uid: string, generation: number) {
     this.#store = store;
     this.#subject = subject;
     this.#uid = uid;
@@ -32,23 +32,23 @@ export class Migration<State, Mark, Standing> {
     if (kept) await this.stage(id, kept);
   }
 
-  /** Swaps in the staged standing, and notes which outcomes it lacks. That set is closed from here on. */
+  /** Swaps in the staged ratings, and notes which outcomes they lack. That set is closed from here on. */
   async adopt(id: string): Promise<void> {
     const subject = this.#subject;
     const generation = this.#generation;
-    const staged = await this.#store.snapshot<Standing>(this.#address(id, 'staged'));
+    const staged = await this.#store.snapshot<Ratings>(this.#address(id, 'staged'));
     await retry('entering a generation', async () => {
       const entity = await subject.read(id);
       if (!entity || (entity.generation ?? 0) >= generation) return true;
       const count = subject.count(entity.state);
       const owed = count > (staged?.count ?? 0) ? { after: staged?.through ?? 0, upTo: count } : undefined;
       // If the write below loses a race, this is still a true snapshot of the generation that is being left.
-      const kept = { standing: subject.standing(entity.state), count, through: count };
+      const kept = { ratings: subject.ratings(entity.state), count, through: count };
       await Promise.all([
         this.#store.writeSnapshot(this.#address(id, 'kept'), kept),
         owed && subject.completeLog(entity),
       ]);
-      const state = subject.withStanding(entity.state, staged?.standing);
+      const state = subject.withRatings(entity.state, staged?.ratings);
       return (
         (await subject.write({ ...entity, writes: entity.writes + 1, state, generation, owed })) || undefined
       );

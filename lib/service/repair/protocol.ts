@@ -1,12 +1,10 @@
 // What `levelmatch void` and `levelmatch rebuild` exchange with the API. Every request is small and safe to repeat.
 import * as z from 'zod';
-import {
-  idSchema,
-  type Level,
-  type OutcomeRecord,
-  type Revision,
-  settingsSchema,
-} from '../../core/engine/index.ts';
+import type { Revision } from '../../core/engine/rebuild.ts';
+import { idSchema } from '../../core/input.ts';
+import type { Level } from '../../core/level.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
+import { settingsSchema } from '../../core/settings.ts';
 import { recordSchema } from '../queues/messages.ts';
 import type { Owed } from '../store/entities.ts';
 
@@ -44,12 +42,12 @@ export type LogRead = z.output<typeof logReadsSchema>[number];
 
 const count = z.int().min(0);
 const estimate = z.looseObject({ rating: z.number(), deviation: z.number() });
-const standing = z.looseObject({ estimate, tally: z.record(z.string(), z.number()) });
+const ratings = z.looseObject({ estimate, tally: z.record(z.string(), z.number()) });
 const ofRun = { generation: z.int().min(1) };
 const ofEntities = { ...ofRun, type: z.enum(['player', 'level']) };
 const ids = z.array(idSchema).max(MAX_PER_STEP);
 
-const stagedSchema = z.strictObject({ id: idSchema, standing, count, through: count });
+const stagedSchema = z.strictObject({ id: idSchema, ratings, count, through: count });
 
 const arrearsSchema = z.strictObject({
   id: idSchema,

@@ -1,4 +1,4 @@
-import { resolveSettings } from '../../core/engine/index.ts';
+import { resolveSettings } from '../../core/settings.ts';
 import { Problem } from '../api/problem.ts';
 import { retry } from '../retry.ts';
 import type { Game } from '../store/games.ts';
@@ -39,7 +39,7 @@ export async function takeStep(store: Store, game: Game, step: Step): Promise<Ru
   } else {
     await Promise.all(step.items.map((arrears) => migration.catchUp(arrears)));
   }
-  store.ladders.forget(game.uid);
+  store.indexes.forget(game.uid);
   return run;
 }
 

@@ -1,17 +1,17 @@
 import {
-  applyToLevel,
-  type LevelStanding,
-  levelStanding,
-  type OutcomeRecord,
-  type Player,
-  type PlayerStanding,
-  playerStanding,
-  type Rules,
+  type LevelRatings,
+  levelRatings,
+  type PlayerRatings,
+  playerRatings,
   rerate,
   restate,
-  withLevelStanding,
-  withPlayerStanding,
-} from '../../core/engine/index.ts';
+  withLevelRatings,
+  withPlayerRatings,
+} from '../../core/engine/rebuild.ts';
+import { applyToLevel } from '../../core/engine/steps.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
+import type { Player } from '../../core/player.ts';
+import type { Rules } from '../../core/rules.ts';
 import { memoize } from '../batching.ts';
 import type { Entity, EntityType } from '../store/entities.ts';
 import { type Game, isOfEarlierModel } from '../store/games.ts';
@@ -20,18 +20,18 @@ import type { StoredLevel } from '../store/levels.ts';
 import type { Store } from '../store/store.ts';
 
 /** What a change of generation needs to know about players, or about levels. */
-export interface Subject<State, Mark, Standing> {
+export interface Subject<State, Mark, Ratings> {
   type: EntityType;
   /** Gives nothing for an erased player. */
   read(id: string): Promise<Entity<State, Mark> | undefined>;
   write(entity: Entity<State, Mark>): Promise<boolean>;
   /** The sequence number or position of its latest outcome. */
   count(state: State): number;
-  standing(state: State): Standing;
-  withStanding(state: State, standing: Standing | undefined): State;
+  ratings(state: State): Ratings;
+  withRatings(state: State, ratings: Ratings | undefined): State;
   /** Makes sure that reading the logs will find all that the entity has applied. */
   completeLog(entity: Entity<State, Mark>): Promise<void>;
-  /** Adds outcomes to its standing alone. */
+  /** Adds outcomes to its ratings alone. */
   catchUp(state: State, records: readonly OutcomeRecord[]): Promise<State>;
 }
 
@@ -39,7 +39,7 @@ export function playerSubject(
   store: Store,
   { uid }: Game,
   rules: Rules,
-): Subject<Player, OutcomeRecord, PlayerStanding> {
+): Subject<Player, OutcomeRecord, PlayerRatings> {
   const readLevel = memoize((id) => store.levels.get(uid, id, 'strong'));
   return {
     type: 'player',
@@ -49,8 +49,8 @@ export function playerSubject(
     },
     write: (entity) => store.players.write(uid, entity),
     count: ({ sequence }) => sequence,
-    standing: playerStanding,
-    withStanding: (player, standing) => withPlayerStanding(rules, player, standing),
+    ratings: playerRatings,
+    withRatings: (player, ratings) => withPlayerRatings(rules, player, ratings),
     // A player's log is read together with their `last`.
     completeLog: async () => {},
     async catchUp(player, records) {
@@ -58,7 +58,7 @@ export function playerSubject(
       return records.reduce((before, record, index) => {
         const level = levels[index]?.state.level;
         if (!level) throw new Error('A record names a level that is not stored');
-        return withPlayerStanding(rules, before, rerate(rules, before, level, record).player);
+        return withPlayerRatings(rules, before, rerate(rules, before, level, record).player);
       }, player);
     },
   };
@@ -68,18 +68,18 @@ export function levelSubject(
   store: Store,
   game: Game,
   rules: Rules,
-): Subject<StoredLevel, number, LevelStanding> {
+): Subject<StoredLevel, number, LevelRatings> {
   const { uid } = game;
   return {
     type: 'level',
     read: (id) => store.levels.get(uid, id, 'strong'),
     write: (entity) => store.levels.write(uid, entity),
     count: ({ position }) => position,
-    standing: ({ level }) => levelStanding(level),
+    ratings: ({ level }) => levelRatings(level),
     // With no place, it is listed afresh.
-    withStanding: (state, standing) => ({
+    withRatings: (state, ratings) => ({
       ...state,
-      level: withLevelStanding(rules, state.level, standing),
+      level: withLevelRatings(rules, state.level, ratings),
       place: undefined,
     }),
     async completeLog({ last }) {

@@ -5,7 +5,7 @@ import type { Attributes, Expression, Table } from './table.ts';
 /** An outcome's log id, and what its log item is to be marked with. */
 export type Entry<Mark> = readonly [id: string, mark: Mark];
 
-/** The sequence numbers or positions among which are outcomes that a rebuilt standing still lacks. */
+/** The sequence numbers or positions among which are outcomes that rebuilt ratings still lack. */
 export interface Owed {
   after: number;
   upTo: number;

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { compileOwnRules, type Rules, type Settings, type Terms } from '../../core/engine/index.ts';
+import type { Terms } from '../../core/rating/model.ts';
+import { compileOwnRules, type Rules } from '../../core/rules.ts';
+import type { Settings } from '../../core/settings.ts';
 import { retry } from '../retry.ts';
 import { open, stamp } from './items.ts';
 import { gamePartition, settingsKey } from './keys.ts';

@@ -1,4 +1,4 @@
-import { createPlayer } from '../../core/engine/index.ts';
+import { createPlayer } from '../../core/player.ts';
 import { fold } from '../consumers/fold.ts';
 import { digest } from '../digest.ts';
 import { type Entity, followsWrite } from './entities.ts';

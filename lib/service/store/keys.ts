@@ -38,8 +38,8 @@ export function listPartition(kind: ListKind, uid: string, shard: number): strin
   return `${kind}#${uid}#${shard}`;
 }
 
-export function lanePartition(uid: string, pool: string, lane: number): string {
-  return `${uid}#${pool}#${lane}`;
+export function poolPartition(uid: string, pool: string, shard: number): string {
+  return `${uid}#${pool}#${shard}`;
 }
 
 export function gamePartition(name: string): string {

@@ -1,4 +1,4 @@
-import type { Ladder } from '../../core/engine/index.ts';
+import type { Ordering } from '../../core/selection/listing.ts';
 
 // The table's shape, shared with the CDK construct. Every key is a string.
 // CloudFormation adds one index per deployment, so changing this list is slow.
@@ -23,10 +23,10 @@ export const LIST_INDEX: IndexLayout = {
 };
 
 /** Hold the levels that can be served, and no others. */
-export const LADDER_INDEXES: Record<Ladder, IndexLayout> = {
+export const LEVEL_INDEXES: Record<Ordering, IndexLayout> = {
   rating: { name: 'byRating', partitionKey: 'lane', sortKey: 'byRating', projected: ['listing'] },
   results: { name: 'byResults', partitionKey: 'lane', sortKey: 'byResults', projected: ['listing'] },
   chance: { name: 'byChance', partitionKey: 'lane', sortKey: 'byChance', projected: ['listing'] },
 };
 
-export const INDEXES: IndexLayout[] = [LIST_INDEX, ...Object.values(LADDER_INDEXES)];
+export const INDEXES: IndexLayout[] = [LIST_INDEX, ...Object.values(LEVEL_INDEXES)];

@@ -1,24 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import DataLoader from 'dataloader';
-import {
-  createLevel,
-  editLevel,
-  type Level,
-  type LevelEdit,
-  type Place,
-  placeLevel,
-  type Revision,
-  type Rules,
-  revisionsOf,
-} from '../../core/engine/index.ts';
+import { type Revision, revisionsOf } from '../../core/engine/rebuild.ts';
+import { createLevel, editLevel, type Level, type LevelEdit } from '../../core/level.ts';
+import type { Rules } from '../../core/rules.ts';
+import { type Place, placeLevel } from '../../core/selection/listing.ts';
 import { groupBy } from '../batching.ts';
 import { digest } from '../digest.ts';
 import { retry } from '../retry.ts';
 import { type Entity, openEntity, writeEntity } from './entities.ts';
 import { open, SET_STAMP, stamp, stampValues } from './items.ts';
 import { hashId, mainKey, partition, singletonKey } from './keys.ts';
-import { indexAttributes } from './ladders.ts';
+import { indexAttributes } from './level-index.ts';
 import { type ListPage, listItems, type PageRequest } from './lists.ts';
 import type { Attributes, Consistency, Key, Table } from './table.ts';
 

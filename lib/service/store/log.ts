@@ -1,4 +1,4 @@
-import type { OutcomeRecord } from '../../core/engine/index.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
 import { open, SET_STAMP, stampValues } from './items.ts';
 import { hashId, logKey, OUTCOME_PREFIX, partition } from './keys.ts';
 import type { ListPage, PageRequest } from './lists.ts';

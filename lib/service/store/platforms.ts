@@ -1,4 +1,5 @@
-import { hashText, type MatchGroup } from '../../core/engine/index.ts';
+import type { MatchGroup } from '../../core/matching/skill-groups.ts';
+import { hashText } from '../../core/random.ts';
 import { memoize } from '../batching.ts';
 import { stamp } from './items.ts';
 import { hashId, listPartition, MAIN, partition, shardOf } from './keys.ts';
@@ -31,22 +32,22 @@ type Range = [low: string, high: string, limit: number, descending?: boolean];
 const LIMITS = { own: [16, 8, 8], empty: [4, 4, 4], other: 8 } as const;
 const MAX_GROUP = 9999;
 
-const EMPTY_LANE = 'open#empty';
-const GROUP_LANES = 'open#group';
+const EMPTY_SECTION = 'open#empty';
+const GROUP_SECTIONS = 'open#group';
 
 // A collision costs a search a few wasted reads, and nothing else.
 const tag = (label = ''): string => hashText(label).toString(36);
 const lastPart = (key: string): string => key.slice(key.lastIndexOf('#') + 1);
 const within = (prefix: string, limit: number): Range => [`${prefix}#`, `${prefix}#~`, limit];
 
-function laneOf(group: MatchGroup): string {
+function sectionOf(group: MatchGroup): string {
   if (group === undefined) return 'open#ungrouped';
-  return `${GROUP_LANES}#${typeof group === 'number' ? String(group).padStart(4, '0') : `style-${tag(group)}`}`;
+  return `${GROUP_SECTIONS}#${typeof group === 'number' ? String(group).padStart(4, '0') : `style-${tag(group)}`}`;
 }
 
 export function postingKey(round: Round, group: MatchGroup): string {
-  const lane = round.lineup.size === 0 ? EMPTY_LANE : laneOf(group);
-  return `${lane}#${tag(round.mode)}#${tag(round.level)}#${round.hash}`;
+  const section = round.lineup.size === 0 ? EMPTY_SECTION : sectionOf(group);
+  return `${section}#${tag(round.mode)}#${tag(round.level)}#${round.hash}`;
 }
 
 export function waiterKey({ since, id, party }: Ticket): string {
@@ -54,20 +55,20 @@ export function waiterKey({ since, id, party }: Ticket): string {
 }
 
 function rangesFor({ group, reach, level, mode }: Wanted): Range[] {
-  const preferred = (lane: string, limits: readonly [number, number, number]): Range[] => [
-    within(lane, limits[0]),
-    ...(mode === undefined ? [] : [within(`${lane}#${tag(mode)}`, limits[1])]),
-    ...(level === undefined ? [] : [within(`${lane}#${tag(mode)}#${tag(level)}`, limits[2])]),
+  const preferred = (section: string, limits: readonly [number, number, number]): Range[] => [
+    within(section, limits[0]),
+    ...(mode === undefined ? [] : [within(`${section}#${tag(mode)}`, limits[1])]),
+    ...(level === undefined ? [] : [within(`${section}#${tag(mode)}#${tag(level)}`, limits[2])]),
   ];
-  const ranges = [...preferred(laneOf(group), LIMITS.own), ...preferred(EMPTY_LANE, LIMITS.empty)];
-  if (group !== undefined) ranges.push(within(laneOf(undefined), LIMITS.other));
+  const ranges = [...preferred(sectionOf(group), LIMITS.own), ...preferred(EMPTY_SECTION, LIMITS.empty)];
+  if (group !== undefined) ranges.push(within(sectionOf(undefined), LIMITS.other));
   if (typeof group !== 'number') {
-    if (group === undefined || reach > 0) ranges.push(within(GROUP_LANES, LIMITS.other));
+    if (group === undefined || reach > 0) ranges.push(within(GROUP_SECTIONS, LIMITS.other));
   } else if (reach > 0) {
     // Outwards, so that the nearest groups are the ones that are read.
-    ranges.push([laneOf(group + 1), `${laneOf(Math.min(MAX_GROUP, group + reach))}#~`, LIMITS.other]);
+    ranges.push([sectionOf(group + 1), `${sectionOf(Math.min(MAX_GROUP, group + reach))}#~`, LIMITS.other]);
     if (group > 0)
-      ranges.push([laneOf(Math.max(0, group - reach)), `${laneOf(group - 1)}#~`, LIMITS.other, true]);
+      ranges.push([sectionOf(Math.max(0, group - reach)), `${sectionOf(group - 1)}#~`, LIMITS.other, true]);
   }
   return ranges;
 }

@@ -1,4 +1,6 @@
-import type { Cycle, OutcomeRecord, Player, Spill } from '../../core/engine/index.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
+import type { Player } from '../../core/player.ts';
+import type { Cycle, Overflow } from '../../core/selection/seen.ts';
 import { groupBy } from '../batching.ts';
 import { type Entity, openEntity, writeEntity } from './entities.ts';
 import { open, SET_STAMP, stampValues } from './items.ts';
@@ -15,7 +17,7 @@ export interface PlayerEntity extends Entity<Player, OutcomeRecord> {
 /** A full chunk still fits one write unit. */
 const ORDINALS_PER_CHUNK = 256;
 
-function chunkKey(uid: string, player: string, { pool, cycle, ordinal }: Spill): Key {
+function chunkKey(uid: string, player: string, { pool, cycle, ordinal }: Overflow): Key {
   const chunk = Math.floor(ordinal / ORDINALS_PER_CHUNK);
   return { pk: partition('player', uid, hashId(uid, player)), sk: `seen#${pool}#${cycle}#${chunk}` };
 }
@@ -58,8 +60,8 @@ export class PlayerStore {
   }
 
   /** Adds to sets, so doing it twice, or for a write that then fails and is retried, is harmless. */
-  async addSpills(uid: string, player: string, spills: readonly Spill[]): Promise<void> {
-    const chunks = groupBy(spills, (spill) => chunkKey(uid, player, spill).sk);
+  async addOverflow(uid: string, player: string, overflows: readonly Overflow[]): Promise<void> {
+    const chunks = groupBy(overflows, (overflow) => chunkKey(uid, player, overflow).sk);
     const pk = partition('player', uid, hashId(uid, player));
     await Promise.all(
       Array.from(chunks, ([sk, chunk]) => {
@@ -70,8 +72,8 @@ export class PlayerStore {
     );
   }
 
-  /** Answers whether an ordinal has spilled. Make one for each request: it reads a chunk only once. */
-  spillReader(uid: string, player: string): (cycle: Cycle, ordinal: number) => Promise<boolean> {
+  /** Answers whether an ordinal has overflowed. Make one for each request: it reads a chunk only once. */
+  overflowReader(uid: string, player: string): (cycle: Cycle, ordinal: number) => Promise<boolean> {
     const chunks = new Map<string, Promise<Set<number> | undefined>>();
     return async ({ pool, cycle }, ordinal) => {
       const key = chunkKey(uid, player, { pool, cycle, ordinal });

@@ -1,4 +1,5 @@
-import type { Settings, Terms } from '../../core/engine/index.ts';
+import type { Terms } from '../../core/rating/model.ts';
+import type { Settings } from '../../core/settings.ts';
 import { type EntityType, followsWrite } from './entities.ts';
 import { open, stamp, toJson } from './items.ts';
 import { hashId, partition, singletonKey } from './keys.ts';
@@ -19,9 +20,9 @@ export interface Run {
   terms: Terms;
 }
 
-/** A standing, and the outcomes that it holds. */
-export interface Snapshot<Standing> {
-  standing: Standing;
+/** Ratings, and the outcomes that they hold. */
+export interface Snapshot<Ratings> {
+  ratings: Ratings;
   /** How many it has taken account of, void ones included. */
   count: number;
   /** It has taken account of all up to this sequence number or position. */
@@ -61,17 +62,24 @@ export class RebuildStore {
     return this.#table.put(item, followsWrite(writes));
   }
 
-  async snapshot<Standing>(address: SnapshotAddress): Promise<Snapshot<Standing> | undefined> {
+  async snapshot<Ratings>(address: SnapshotAddress): Promise<Snapshot<Ratings> | undefined> {
     const item = await this.#table.get(snapshotKey(address), 'strong');
     if (item?.gen !== address.generation) return undefined;
-    return JSON.parse(open<{ snapshot: string }>('snapshot', item).snapshot);
+    // `standing` is the stored name of the ratings.
+    const { standing: ratings, ...rest } = JSON.parse(open<{ snapshot: string }>('snapshot', item).snapshot);
+    return { ratings, ...rest };
   }
 
   /** A late write for an earlier generation changes nothing. */
-  async writeSnapshot(address: SnapshotAddress, snapshot: Snapshot<unknown>): Promise<void> {
+  async writeSnapshot(address: SnapshotAddress, { ratings, ...rest }: Snapshot<unknown>): Promise<void> {
     const gen = address.generation;
     await this.#table.put(
-      { ...snapshotKey(address), ...stamp('snapshot'), gen, snapshot: toJson(snapshot) },
+      {
+        ...snapshotKey(address),
+        ...stamp('snapshot'),
+        gen,
+        snapshot: toJson({ standing: ratings, ...rest }),
+      },
       { text: 'attribute_not_exists(#gen) OR #gen <= :gen', values: { ':gen': gen } },
     );
   }

@@ -1,4 +1,5 @@
-import { lineupOf, type OpenRound, type RoundFit, type Traits } from '../../core/engine/index.ts';
+import type { RoundFit } from '../../core/matching/fit.ts';
+import { lineupOf, type OpenRound, type Traits } from '../../core/matching/traits.ts';
 import { followsWrite } from './entities.ts';
 import { open, stamp, toJson } from './items.ts';
 import { hashId, listPartition, mainKey, partition, shardOf } from './keys.ts';

@@ -1,6 +1,9 @@
 // A live player's item is written with every outcome, and costs twice as much once it passes 1 KB. So it leaves out
 // what it would say twice, and what nearly every player has in common. The export's views put back what they need.
-import { DEFAULT_POOL, type OutcomeRecord, type Player, type Rating } from '../../core/engine/index.ts';
+import { DEFAULT_POOL } from '../../core/level.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
+import type { Player } from '../../core/player.ts';
+import type { Rating } from '../../core/rating/model.ts';
 import type { Entity } from './entities.ts';
 
 type Whole = Entity<Player, OutcomeRecord>;

@@ -3,7 +3,7 @@ import { ErasureStore } from './erasure.ts';
 import { GameStore } from './games.ts';
 import { GuestStore } from './guests.ts';
 import { JournalStore } from './journals.ts';
-import { LadderStore } from './ladders.ts';
+import { LevelIndex } from './level-index.ts';
 import { LevelStore } from './levels.ts';
 import { LogStore } from './log.ts';
 import { PlatformBoard } from './platforms.ts';
@@ -23,7 +23,7 @@ export interface Store {
   log: LogStore;
   journals: JournalStore;
   levels: LevelStore;
-  ladders: LadderStore;
+  indexes: LevelIndex;
   terms: TermStore;
   rebuilds: RebuildStore;
   guests: GuestStore;
@@ -42,7 +42,7 @@ export function createStore(table: Table): Store {
     erasure: new ErasureStore(table),
     log: new LogStore(table),
     levels: new LevelStore(table),
-    ladders: new LadderStore(table),
+    indexes: new LevelIndex(table),
     guests: new GuestStore(table),
     terms: new TermStore(table),
     rebuilds: new RebuildStore(table),

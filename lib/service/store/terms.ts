@@ -1,4 +1,5 @@
-import type { Rules, Terms } from '../../core/engine/index.ts';
+import type { Terms } from '../../core/rating/model.ts';
+import type { Rules } from '../../core/rules.ts';
 import { followsWrite } from './entities.ts';
 import type { Game } from './games.ts';
 import { open, stamp, toJson } from './items.ts';

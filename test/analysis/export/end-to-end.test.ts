@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { openExport } from '../../../lib/analysis/export/index.ts';
 import { readLog } from '../../../lib/analysis/log.ts';
-import { createRandom } from '../../../lib/core/engine/index.ts';
+import { createRandom } from '../../../lib/core/random.ts';
 import { startRuntime } from '../../../lib/local/runtime.ts';
 import { athenaViews, RAW_COLUMNS } from '../../../lib/service/export/athena.ts';
 import { run } from '../../cli/run.ts';

@@ -16,7 +16,7 @@ import { marshall } from '@aws-sdk/util-dynamodb';
 import { afterAll, describe, expect, it } from 'vitest';
 import { openExport, readJournal } from '../../../lib/analysis/export/index.ts';
 import { readStudy } from '../../../lib/analysis/export/study.ts';
-import { resolveSettings } from '../../../lib/core/engine/index.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 import { writeExport, writeFullExport } from '../../../lib/local/table-export.ts';
 import { hashId, logId, logKey, mainKey, settingsKey } from '../../../lib/service/store/keys.ts';
 import { shorten } from '../../../lib/service/store/short-player.ts';

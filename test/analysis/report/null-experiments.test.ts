@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../../lib/analysis/report/findings.ts';
 import { analyseStudy } from '../../../lib/analysis/report/study.ts';
-import { createRandom, resolveSettings } from '../../../lib/core/engine/index.ts';
+import { createRandom } from '../../../lib/core/random.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 
 const EXPERIMENTS = 1000;
 const settings = resolveSettings({ preset: 'paradox' });

@@ -4,7 +4,7 @@ import { findingsOf } from '../../../lib/analysis/report/findings.ts';
 import { html } from '../../../lib/analysis/report/markup.ts';
 import { analyseStudy } from '../../../lib/analysis/report/study.ts';
 import { writeReport } from '../../../lib/analysis/report/write.ts';
-import { resolveSettings } from '../../../lib/core/engine/index.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 import { freshPath } from '../files.ts';
 
 vi.setConfig({ testTimeout: 60_000 });

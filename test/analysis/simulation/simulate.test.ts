@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { levelAccuracy } from '../../../lib/analysis/simulation/accuracy.ts';
 import { Simulation, simulate } from '../../../lib/analysis/simulation/simulate.ts';
-import { resolveSettings } from '../../../lib/core/engine/index.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 
 vi.setConfig({ testTimeout: 60_000 });
 

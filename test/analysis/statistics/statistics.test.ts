@@ -8,7 +8,7 @@ import { meanInterval, medianInterval, shareInterval } from '../../../lib/analys
 import { pairedT, signedRank } from '../../../lib/analysis/statistics/paired-tests.ts';
 import { kruskalWallis, rankSum } from '../../../lib/analysis/statistics/rank-tests.ts';
 import { quantile, toSample } from '../../../lib/analysis/statistics/sample.ts';
-import { createRandom } from '../../../lib/core/engine/index.ts';
+import { createRandom } from '../../../lib/core/random.ts';
 import reference from './reference.json';
 
 vi.setConfig({ testTimeout: 60_000 });

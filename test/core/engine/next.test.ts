@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { recycle } from '../../../lib/core/engine/index.ts';
+import { recycle } from '../../../lib/core/engine/steps.ts';
 import { countEach, ELO_FORECAST, equalLevels, range, setUp } from '../support.ts';
 
 describe('difficulty', () => {
-  const ladder = [2280, 2450, 2800].map((rating) => ({ id: `r${rating}`, rating }));
+  const catalogue = [2280, 2450, 2800].map((rating) => ({ id: `r${rating}`, rating }));
   const nextFor = (desiredWinRate) =>
-    setUp({ model: ELO_FORECAST, desiredWinRate, playerStart: { rating: 2285 } }, ladder).engine.next({
+    setUp({ model: ELO_FORECAST, desiredWinRate, playerStart: { rating: 2285 } }, catalogue).engine.next({
       player: 'ann',
     });
 

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { applyToLevel, MemoryGame, resolveSettings } from '../../../lib/core/engine/index.ts';
+import { MemoryGame } from '../../../lib/core/engine/memory-game.ts';
+import { applyToLevel } from '../../../lib/core/engine/steps.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 import { createEngine } from '../../../lib/index.ts';
 import { GLICKO2, range, setUp } from '../support.ts';
 

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { assignTickets, fitOf, lineupOf, matchGroupOf } from '../../../lib/core/matching/index.ts';
+import { assignTickets } from '../../../lib/core/matching/assign.ts';
+import { fitOf } from '../../../lib/core/matching/fit.ts';
+import { matchGroupOf } from '../../../lib/core/matching/skill-groups.ts';
+import { lineupOf } from '../../../lib/core/matching/traits.ts';
 import { resolveSettings } from '../../../lib/core/settings.ts';
 
 const settingsWith = (matching) => resolveSettings({ matching }).matching;

@@ -1,17 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  applyToLevel,
-  applyToPlayer,
-  compileRules,
-  createLevel,
-  createPlayer,
-  createRandom,
-  learnTerms,
-  MemoryGame,
-  resolveSettings,
-} from '../../../lib/core/engine/index.ts';
+import { MemoryGame } from '../../../lib/core/engine/memory-game.ts';
+import { applyToLevel, applyToPlayer, learnTerms } from '../../../lib/core/engine/steps.ts';
+import { createLevel } from '../../../lib/core/level.ts';
+import { createPlayer } from '../../../lib/core/player.ts';
+import { createRandom } from '../../../lib/core/random.ts';
 import { nameTerms } from '../../../lib/core/rating/bayes/terms.ts';
+import { compileRules } from '../../../lib/core/rules.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 import { eloChance, gameOf, play } from './support.ts';
 
 const DAY = 86_400_000;

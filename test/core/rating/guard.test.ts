@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { createRandom } from '../../../lib/core/engine/index.ts';
+import { createRandom } from '../../../lib/core/random.ts';
 import { gameOf, play } from './support.ts';
 
 /** How far `meddle`, done 1,000 times, moves a level that 150 players have settled. */

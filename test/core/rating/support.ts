@@ -1,4 +1,5 @@
-import { MemoryGame, resolveSettings } from '../../../lib/core/engine/index.ts';
+import { MemoryGame } from '../../../lib/core/engine/memory-game.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 
 export const gameOf = (settings = {}) => new MemoryGame(resolveSettings(settings), { selects: false });
 

@@ -1,16 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  compileRules,
-  createLevel,
-  createPlayer,
-  createRandom,
-  forecastSlack,
-  placeLevel,
-  resolveSettings,
-  toListing,
-} from '../../../lib/core/engine/index.ts';
-import { createOutlook } from '../../../lib/core/selection/outlook.ts';
+import { createLevel } from '../../../lib/core/level.ts';
+import { createPlayer } from '../../../lib/core/player.ts';
+import { createRandom } from '../../../lib/core/random.ts';
+import { compileRules } from '../../../lib/core/rules.ts';
+import { createForecaster } from '../../../lib/core/selection/forecaster.ts';
+import { forecastSlack, placeLevel, toListing } from '../../../lib/core/selection/listing.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 
 const defaultRules = compileRules(resolveSettings({}), 1);
 
@@ -50,16 +46,16 @@ describe('forecastSlack', () => {
     const bounded = (seed) => {
       const random = createRandom(seed);
       const estimate = { rating: 1500 + (random() - 0.5) * 8000 * random(), deviation: 350 * random() ** 2 };
-      const outlook = createOutlook(rules, { ...createPlayer(rules, 'ann'), estimate }, 0);
+      const forecaster = createForecaster(rules, { ...createPlayer(rules, 'ann'), estimate }, 0);
       const place = { rating: 1500, deviation: 350 * random(), exact: false, results: 1 };
       // The error is greatest at the corners of what a listing tolerates.
       for (const moved of [-25, 25]) {
         for (const narrowed of [-19.999, 19.999]) {
           const level = playedLevel(1500 + moved, Math.max(0, Math.min(350, place.deviation + narrowed)));
           const listing = toListing(level, place);
-          const forecast = outlook.ofListing(listing);
+          const forecast = forecaster.ofListing(listing);
           if (placeLevel(level, place) !== place) return false;
-          if (Math.abs(outlook.ofLevel(level) - forecast) > forecastSlack(listing, forecast)) return false;
+          if (Math.abs(forecaster.ofLevel(level) - forecast) > forecastSlack(listing, forecast)) return false;
         }
       }
       return true;

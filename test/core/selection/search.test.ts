@@ -1,17 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  createRandom,
-  MemoryGame,
-  placeLevel,
-  resolveSettings,
-  runAwaiting,
-  rungOf,
-  runNow,
-  selectLevels,
-  toListing,
-} from '../../../lib/core/engine/index.ts';
-import { MemoryLadder } from '../../../lib/core/engine/memory-ladder.ts';
+import { MemoryGame } from '../../../lib/core/engine/memory-game.ts';
+import { MemoryIndex } from '../../../lib/core/engine/memory-index.ts';
+import { createRandom } from '../../../lib/core/random.ts';
+import { bucketOf, placeLevel, toListing } from '../../../lib/core/selection/listing.ts';
+import { selectLevels } from '../../../lib/core/selection/select.ts';
+import { runAwaiting, runNow } from '../../../lib/core/selection/source.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 import { chiSquared, countEach, ELO_FORECAST, equalLevels, GLICKO2, range, setUp } from '../support.ts';
 
 const SLOW = 120_000;
@@ -171,22 +166,22 @@ describe('a source like the service’s', () => {
     seen: [],
   };
 
-  /** Lists the game's levels as they are now, in `lanes` parts, and counts what is read. */
-  function snapshot(game, lanes) {
+  /** Lists the game's levels as they are now, in `shards` parts, and counts what is read. */
+  function snapshot(game, shards) {
     const listAll = (order) => {
-      const ladders = range(lanes).map(() => new MemoryLadder(order));
+      const indexes = range(shards).map(() => new MemoryIndex(order));
       for (const level of game.levels.values()) {
-        ladders[level.ordinal % lanes].put(toListing(level, placeLevel(level, undefined)));
+        indexes[level.ordinal % shards].put(toListing(level, placeLevel(level, undefined)));
       }
-      return ladders;
+      return indexes;
     };
-    const ladders = { rating: listAll('rating'), results: listAll('results'), chance: listAll('chance') };
+    const indexes = { rating: listAll('rating'), results: listAll('results'), chance: listAll('chance') };
     const reads = { listings: 0, levels: 0 };
     const source = {
-      lanes,
+      shards,
       whole: () => undefined,
       walk(start) {
-        const walk = ladders[start.ladder][start.lane].walk(start);
+        const walk = indexes[start.ordering][start.shard].walk(start);
         return (size) => {
           const page = walk(size);
           reads.listings += page.listings.length;
@@ -198,7 +193,7 @@ describe('a source like the service’s', () => {
         reads.levels += ids.length;
         return ids.map((id) => game.levels.get(id));
       },
-      spilled: (_cycle, ordinals) => ordinals.map(() => false),
+      inOverflow: (_cycle, ordinals) => ordinals.map(() => false),
     };
     return { source, reads };
   }
@@ -229,11 +224,11 @@ describe('a source like the service’s', () => {
     expect(runNow(select(game, source, 4)).reply.levels.map(({ id }) => id)).toEqual(['l3']);
   });
 
-  it.each([1, 4, 8])('finds the one fitting level between two crowds, over %d lanes', (lanes) => {
-    // 1535 and 1465 are just outside the window, and 1529 is inside it, on the next rung.
+  it.each([1, 4, 8])('finds the one fitting level between two crowds, over %d shards', (shards) => {
+    // 1535 and 1465 are just outside the window, and 1529 is inside it, on the next bucket.
     const game = gameOf(5000, (index) => (index === 1234 ? 1529 : 1465 + 70 * (index % 2)));
-    expect(rungOf('rating', { rating: 1529 })).toBe(rungOf('rating', { rating: 1535 }) - 1);
-    const { source } = snapshot(game, lanes);
+    expect(bucketOf('rating', { rating: 1529 })).toBe(bucketOf('rating', { rating: 1535 }) - 1);
+    const { source } = snapshot(game, shards);
     for (const sequence of range(10)) {
       const { reply } = runNow(select(game, source, 1, { ...newcomer, sequence }));
       expect(reply.levels[0].id).toBe('l1234');
@@ -273,7 +268,7 @@ describe('a source like the service’s', () => {
   it('serves a player who has seen all but the farthest of a huge pool without reading it all', () => {
     const game = gameOf(30_000, (index) => 1500 + index / 30);
     const { source, reads } = snapshot(game, 1);
-    source.spilled = (_cycle, ordinals) => ordinals.map((ordinal) => ordinal < 25_000);
+    source.inOverflow = (_cycle, ordinals) => ordinals.map((ordinal) => ordinal < 25_000);
     for (const index of range(1201))
       game.record({ id: 'o', player: 'ann', level: `l${index}`, result: 'skip' }, 0);
     const { reply, cycles } = runNow(select(game, source, 1, game.players.get('ann')));

@@ -14,13 +14,13 @@ beforeEach(() => {
   intercept = undefined;
 });
 
-const ladder = (length, rating) =>
+const catalogue = (length, rating) =>
   Array.from({ length }, (_, index) => ({ id: `l${index}`, rating: rating(index) }));
 
 it('reflects the outcomes sent with it, though the queue has not moved', async () => {
   const game = await service.newGame(
     { preset: 'paradox' },
-    ladder(60, (index) => 900 + 30 * index),
+    catalogue(60, (index) => 900 + 30 * index),
   );
   const outcomes = [];
   const ratings = [];
@@ -72,7 +72,7 @@ it('answers 503, and rejects nothing, when the queue cannot be reached', async (
 it('skips a level that another device has reported, and counts both plays', async () => {
   const game = await service.newGame(
     { preset: 'paradox' },
-    ladder(8, () => 1200),
+    catalogue(8, () => 1200),
   );
   const [{ id: level }] = (await game.post('/next', { player: 'p', count: 5 })).levels;
   await game.post('/outcomes', { outcomes: [{ id: 'b1', player: 'p', level, result: 'win' }] });
@@ -91,7 +91,7 @@ it('skips a level that another device has reported, and counts both plays', asyn
 describe('in a pool too large to read whole', () => {
   it('serves from the narrowest window that holds a level', async () => {
     const random = createRandom(3);
-    const levels = ladder(450, (index) => (index % 3 ? 1900 : 1000) + 150 * random());
+    const levels = catalogue(450, (index) => (index % 3 ? 1900 : 1000) + 150 * random());
     const game = await service.newGame({ preset: 'paradox' }, levels);
     for (const rating of [300, 1200, 1500, 1750, 1900, 2100, 3000]) {
       await game.put({ preset: 'paradox', playerStart: { rating } });
@@ -109,12 +109,12 @@ describe('in a pool too large to read whole', () => {
   }, async () => {
     const game = await service.newGame(
       { preset: 'paradox' },
-      ladder(1400, () => 1500),
+      catalogue(1400, () => 1500),
     );
     const picks = await Promise.all(
       Array.from({ length: 60 }, (_, player) => game.post('/next', { player: `q${player}` })),
     );
-    // Sixty fair draws from 1,400 repeat 1.3 times on average; from the rung's first pages alone, 17 times.
+    // Sixty fair draws from 1,400 repeat 1.3 times on average; from the bucket's first pages alone, 17 times.
     expect(new Set(picks.map(({ levels }) => levels[0].id)).size).toBeGreaterThan(52);
 
     const seen = new Set();

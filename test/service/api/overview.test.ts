@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { compileRules, createLevel, resolveSettings } from '../../../lib/core/engine/index.ts';
+import { createLevel } from '../../../lib/core/level.ts';
+import { compileRules } from '../../../lib/core/rules.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 import { createFlagger } from '../../../lib/service/api/overview/figures.ts';
 import { useService } from '../../support/service.ts';
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { applyWave, resolveSettings, resumeWaves } from '../../../lib/core/engine/index.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
+import { applyWave, resumeWaves } from '../../../lib/core/waves/rule.ts';
 import { newPublicGame } from '../../support/guests.ts';
 import { useService } from '../../support/service.ts';
 

@@ -24,16 +24,16 @@ function createCounter() {
 /** With no time passing and no body, a request itself costs $1 + $0.20 + $0.35 of logs, a million. */
 const BARE_REQUEST = 1.55;
 
-/** An API instance. A request costs `cost` millionths of a dollar in calls, and gives the standing that it met. */
+/** An API instance. A request costs `cost` millionths of a dollar in calls, and gives the state that it met. */
 function createInstance(store, dollars, parts = {}) {
   const meter = new Meter();
   const logger = { info: vi.fn(), warn: vi.fn() };
   const budget = new Budget({ dollars, gigabytes: 0.5, meter, store, logger, ...parts });
   const handler = budget.track(async (_event, cost) => {
-    const standing = await budget.standing();
-    if (standing === 'open') budget.admit();
+    const state = await budget.state();
+    if (state === 'open') budget.admit();
     meter.tabs.getStore().cost += cost;
-    return standing;
+    return state;
   });
   return { request: (cost) => handler({}, cost), logger, meter };
 }

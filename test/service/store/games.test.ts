@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import * as z from 'zod';
-import { resolveSettings, settingsSchema } from '../../../lib/core/engine/index.ts';
+import { resolveSettings, settingsSchema } from '../../../lib/core/settings.ts';
 import { digest } from '../../../lib/service/digest.ts';
 import { GameStore, SETTINGS_SCHEMA } from '../../../lib/service/store/games.ts';
 

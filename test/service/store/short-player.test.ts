@@ -1,13 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { itemBytes } from '../../../bench/support/units.ts';
-import {
-  applyToPlayer,
-  compileRules,
-  createLevel,
-  createPlayer,
-  resolveSettings,
-} from '../../../lib/core/engine/index.ts';
+import { applyToPlayer } from '../../../lib/core/engine/steps.ts';
+import { createLevel } from '../../../lib/core/level.ts';
+import { createPlayer } from '../../../lib/core/player.ts';
+import { compileRules } from '../../../lib/core/rules.ts';
+import { resolveSettings } from '../../../lib/core/settings.ts';
 import { logId } from '../../../lib/service/store/keys.ts';
 import { PlayerStore } from '../../../lib/service/store/players.ts';
 import { Table } from '../../../lib/service/store/table.ts';

@@ -1,16 +1,12 @@
 // The overview's arithmetic. Every forecast and desired rate in it is the engine's own.
-import {
-  countResults,
-  createOutlook,
-  createPlayer,
-  creditOf,
-  isServable,
-  type Level,
-  type OutcomeRecord,
-  type Player,
-  type Rules,
-  viewLevel,
-} from '../../../core/engine/index.ts';
+
+import { viewLevel } from '../../../core/engine/views.ts';
+import { isServable, type Level } from '../../../core/level.ts';
+import { creditOf, type OutcomeRecord } from '../../../core/outcome.ts';
+import { createPlayer, type Player } from '../../../core/player.ts';
+import type { Rules } from '../../../core/rules.ts';
+import { createForecaster } from '../../../core/selection/forecaster.ts';
+import { countResults } from '../../../core/tally.ts';
 import { groupBy } from '../../batching.ts';
 import type { CalibrationBin, FlaggedLevel, Overview } from './schema.ts';
 
@@ -39,7 +35,7 @@ export function createFlagger(
   levels: Level[],
   time: number,
 ): (level: Level) => FlaggedLevel {
-  const outlooks = players.map((player) => createOutlook(rules, player, time));
+  const forecasters = players.map((player) => createForecaster(rules, player, time));
   const isPicked = (level: Level): boolean => isServable(level) && !rules.tutorialSteps.has(level.id);
   const usualResults = new Map(
     Array.from(
@@ -49,10 +45,10 @@ export function createFlagger(
   );
 
   const misfit = (level: Level): FlaggedLevel['flags'] => {
-    if (outlooks.length < PLAYERS_TO_JUDGE) return [];
+    if (forecasters.length < PLAYERS_TO_JUDGE) return [];
     return (['tooHard', 'tooEasy'] as const).filter((fit) =>
-      outlooks.every(
-        (outlook) => fitOf(outlook.ofLevel(level), outlook.desired, rules.settings.window) === fit,
+      forecasters.every(
+        (forecaster) => fitOf(forecaster.ofLevel(level), forecaster.desired, rules.settings.window) === fit,
       ),
     );
   };
@@ -82,7 +78,7 @@ export function traceCurve(
   return Array.from({ length: CURVE_POINTS + 1 }, (_, point) => {
     const rating = low + ((high - low) * point) / CURVE_POINTS;
     const player = { ...typical, estimate: { ...typical.estimate, rating } };
-    return { rating, desiredWinRate: createOutlook(rules, player, time).desired };
+    return { rating, desiredWinRate: createForecaster(rules, player, time).desired };
   });
 }
 

@@ -1,11 +1,8 @@
-import {
-  type Ladder,
-  type LevelSource,
-  type Player,
-  type Rules,
-  type Selection,
-  selectLevels,
-} from '../../../core/engine/index.ts';
+import type { Player } from '../../../core/player.ts';
+import type { Rules } from '../../../core/rules.ts';
+import type { Ordering } from '../../../core/selection/listing.ts';
+import { type Selection, selectLevels } from '../../../core/selection/select.ts';
+import type { LevelSource } from '../../../core/selection/source.ts';
 import { memoize } from '../../batching.ts';
 import { SHARDS } from '../../store/keys.ts';
 import type { Store } from '../../store/store.ts';
@@ -30,7 +27,7 @@ async function selectWithinBudget(steps: ReturnType<typeof selectLevels>): Promi
  * the search reads the index, so it can. A player whose search runs long is left out.
  */
 export async function previewPicks(
-  { ladders, levels, players }: Store,
+  { indexes, levels, players }: Store,
   uid: string,
   rules: Rules,
   sample: Player[],
@@ -42,18 +39,18 @@ export async function previewPicks(
     settings: { ...rules.settings, tutorial: [], firstLevel: null, explore: 0 },
   };
   const readLevel = memoize(async (id) => (await levels.get(uid, id, 'eventual'))?.state.level);
-  const readPool = memoize((ladder) => ladders.whole(uid, ask.pool, ladder as Ladder));
+  const readPool = memoize((ordering) => indexes.whole(uid, ask.pool, ordering as Ordering));
 
   async function preview(player: Player): Promise<NextPick[]> {
-    const isSpilled = players.spillReader(uid, player.id);
+    const inOverflow = players.overflowReader(uid, player.id);
     const source: LevelSource = {
-      lanes: SHARDS,
-      whole: (_, ladder) => readPool(ladder),
-      walk: (start) => ladders.walk(uid, start),
+      shards: SHARDS,
+      whole: (_, ordering) => readPool(ordering),
+      walk: (start) => indexes.walk(uid, start),
       levels: (ids) => Promise.all(ids.map(readLevel)),
       // A preview must keep no level from the players.
       hold: () => true,
-      spilled: (cycle, ordinals) => Promise.all(ordinals.map((ordinal) => isSpilled(cycle, ordinal))),
+      inOverflow: (cycle, ordinals) => Promise.all(ordinals.map((ordinal) => inOverflow(cycle, ordinal))),
     };
     const selection = await selectWithinBudget(
       selectLevels(plainRules, player, { ...ask, count: 1 }, source),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { levelViewSchema, playerViewSchema } from '../../../core/engine/index.ts';
+import { levelViewSchema, playerViewSchema } from '../../../core/engine/views.ts';
 
 const complete = z.boolean().describe('False when these are a sample.');
 

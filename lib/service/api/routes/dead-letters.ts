@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { slugSchema } from '../../../core/engine/index.ts';
+import { slugSchema } from '../../../core/input.ts';
 import { memoize } from '../../batching.ts';
 import type { DeadLetter } from '../../queues/dead-letters.ts';
 import { type Call, defineRoute, type Route } from '../route.ts';

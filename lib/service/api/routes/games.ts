@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { resolveSettings, settingsInputSchema, settingsSchema } from '../../../core/engine/index.ts';
+import { resolveSettings, settingsInputSchema, settingsSchema } from '../../../core/settings.ts';
 import { purgeMessage } from '../../queues/messages.ts';
 import type { Game } from '../../store/games.ts';
 import { Problem } from '../problem.ts';

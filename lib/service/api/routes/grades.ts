@@ -1,12 +1,8 @@
 import * as z from 'zod';
-import type { QueuedOutcome } from '../../../core/engine/index.ts';
-import {
-  gradeOutcome,
-  gradeSchema,
-  InputError,
-  REGRADE_REASON,
-  sameOutcome,
-} from '../../../core/engine/index.ts';
+import { gradeOutcome, gradeSchema, REGRADE_REASON } from '../../../core/grade.ts';
+import { InputError } from '../../../core/input.ts';
+import type { QueuedOutcome } from '../../../core/outcome.ts';
+import { sameOutcome } from '../../../core/outcome.ts';
 import { groupBy } from '../../batching.ts';
 import { playerMessage } from '../../queues/messages.ts';
 import { logId } from '../../store/keys.ts';

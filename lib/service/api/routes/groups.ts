@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { idSchema } from '../../../core/engine/index.ts';
+import { idSchema } from '../../../core/input.ts';
 import { ERASED_REASON } from '../intake.ts';
 import { Problem } from '../problem.ts';
 import { defineRoute, type Route } from '../route.ts';

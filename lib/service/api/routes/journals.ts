@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { idSchema } from '../../../core/engine/index.ts';
+import { idSchema } from '../../../core/input.ts';
 import { JOURNAL_KINDS } from '../../store/keys.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../route.ts';
 

@@ -1,11 +1,7 @@
 import * as z from 'zod';
-import {
-  idSchema,
-  type LevelEdit,
-  levelEditSchema,
-  levelViewSchema,
-  viewLevel,
-} from '../../../core/engine/index.ts';
+import { levelViewSchema, viewLevel } from '../../../core/engine/views.ts';
+import { idSchema } from '../../../core/input.ts';
+import { type LevelEdit, levelEditSchema } from '../../../core/level.ts';
 import { groupBy } from '../../batching.ts';
 import { Problem } from '../problem.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../route.ts';
@@ -30,7 +26,7 @@ export const levelRoutes: Route[] = [
         ),
       );
       for (const change of changes) counts[change]++;
-      store.ladders.forget(game.uid);
+      store.indexes.forget(game.uid);
       return counts;
     },
   }),

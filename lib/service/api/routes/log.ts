@@ -1,10 +1,7 @@
 import * as z from 'zod';
-import {
-  idSchema,
-  type OutcomeRecord,
-  outcomeFieldsSchema,
-  ratingViewSchema,
-} from '../../../core/engine/index.ts';
+import { idSchema } from '../../../core/input.ts';
+import { type OutcomeRecord, outcomeFieldsSchema } from '../../../core/outcome.ts';
+import { ratingViewSchema } from '../../../core/selection/reply.ts';
 import { assertMayActFor } from '../auth.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../route.ts';
 

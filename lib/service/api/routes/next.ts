@@ -1,17 +1,12 @@
 import * as z from 'zod';
-import {
-  applyToPlayer,
-  createLevel,
-  createPlayer,
-  type LevelSource,
-  nextReplySchema,
-  nextRequestSchema,
-  rulesFor,
-  runAwaiting,
-  type Selection,
-  type Spill,
-  selectLevels,
-} from '../../../core/engine/index.ts';
+import { applyToPlayer } from '../../../core/engine/steps.ts';
+import { rulesFor } from '../../../core/experiments/enrolment.ts';
+import { createLevel } from '../../../core/level.ts';
+import { createPlayer } from '../../../core/player.ts';
+import { nextReplySchema, nextRequestSchema } from '../../../core/selection/reply.ts';
+import type { Overflow } from '../../../core/selection/seen.ts';
+import { type Selection, selectLevels } from '../../../core/selection/select.ts';
+import { type LevelSource, runAwaiting } from '../../../core/selection/source.ts';
 import { memoize } from '../../batching.ts';
 import { readEnrolment, tryToEnrol } from '../../enrolments.ts';
 import { type PlayerNews, playerMessage } from '../../queues/messages.ts';
@@ -78,7 +73,7 @@ export const nextRoute: Route = defineRoute({
     const select = async (): Promise<Selection> => {
       // This copy of the player runs ahead of the queue. It is never saved.
       let player = stored?.state ?? createPlayer(rules, id);
-      const spills: Spill[] = [];
+      const overflows: Overflow[] = [];
       const recent: number[] = [];
       const played = await Promise.all(fresh.map(({ level }) => readLevel(level)));
       for (const [index, outcome] of fresh.entries()) {
@@ -86,11 +81,11 @@ export const nextRoute: Route = defineRoute({
         const step = applyToPlayer(rules, player, level, outcome, receipt);
         player = step.player;
         recent.push(level.ordinal);
-        if (step.spill) spills.push(step.spill);
+        if (step.overflow) overflows.push(step.overflow);
       }
       const ask = { ...request, time: receipt.receivedAt, recent };
       const selection = await runAwaiting(
-        selectLevels(rules, player, ask, levelSource(call, id, readLevel, spills)),
+        selectLevels(rules, player, ask, levelSource(call, id, readLevel, overflows)),
       );
       await Promise.all(
         selection.reply.levels.map(async (offer) => {
@@ -112,21 +107,21 @@ function levelSource(
   { services, game }: Call,
   player: string,
   readLevel: LevelReader,
-  pending: Spill[],
+  pending: Overflow[],
 ): LevelSource {
-  const { ladders, players } = services.store;
-  const isStored = players.spillReader(game.uid, player);
+  const { indexes, players } = services.store;
+  const isStored = players.overflowReader(game.uid, player);
   return {
-    lanes: SHARDS,
-    whole: (pool, ladder) => ladders.whole(game.uid, pool, ladder),
-    walk: (start) => ladders.walk(game.uid, start),
+    shards: SHARDS,
+    whole: (pool, ordering) => indexes.whole(game.uid, pool, ordering),
+    walk: (start) => indexes.walk(game.uid, start),
     levels: (ids) => Promise.all(ids.map(async (id) => (await readLevel(id))?.state.level)),
-    hold: (level) => ladders.hold(game.uid, level, player),
-    spilled: (cycle, ordinals) =>
+    hold: (level) => indexes.hold(game.uid, level, player),
+    inOverflow: (cycle, ordinals) =>
       Promise.all(
         ordinals.map(
           (ordinal) =>
-            pending.some((spill) => spill.ordinal === ordinal && spill.cycle === cycle.cycle) ||
+            pending.some((overflow) => overflow.ordinal === ordinal && overflow.cycle === cycle.cycle) ||
             isStored(cycle, ordinal),
         ),
       ),

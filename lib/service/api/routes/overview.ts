@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { DEFAULT_POOL, idSchema, type Level, slugSchema, viewPlayer } from '../../../core/engine/index.ts';
+import { viewPlayer } from '../../../core/engine/views.ts';
+import { idSchema, slugSchema } from '../../../core/input.ts';
+import { DEFAULT_POOL, type Level } from '../../../core/level.ts';
 import { groupBy } from '../../batching.ts';
 import { calibrate, createFlagger, traceCurve } from '../overview/figures.ts';
 import { previewPicks } from '../overview/picks.ts';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { idSchema, playerViewSchema, viewPlayer } from '../../../core/engine/index.ts';
+import { playerViewSchema, viewPlayer } from '../../../core/engine/views.ts';
+import { idSchema } from '../../../core/input.ts';
 import { Lobby } from '../../matching/lobby.ts';
 import { eraseMessage, matchMessage } from '../../queues/messages.ts';
 import { hashId } from '../../store/keys.ts';

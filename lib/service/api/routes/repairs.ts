@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { createPlayer, idSchema, settingsSchema } from '../../../core/engine/index.ts';
+import { idSchema } from '../../../core/input.ts';
+import { createPlayer } from '../../../core/player.ts';
+import { settingsSchema } from '../../../core/settings.ts';
 import { memoize } from '../../batching.ts';
 import {
   type ListedLevel,

@@ -27,7 +27,7 @@ export const statusRoute: Route = defineRoute({
     const pending = (await services.outcomes.depth()) + (await services.evidence.depth());
     const deadLetters = await countDeadLetters(services);
     // Whoever is told that all is done expects the next pick to show it.
-    if (pending === 0) services.store.ladders.forget(game.uid);
+    if (pending === 0) services.store.indexes.forget(game.uid);
     const budget = caller.role === 'admin' ? services.budget : undefined;
     return {
       pending,

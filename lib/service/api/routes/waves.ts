@@ -1,27 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type Enrolment, rulesFor } from '../../../core/experiments/enrolment.ts';
+import { InputError } from '../../../core/input.ts';
+import type { Player } from '../../../core/player.ts';
+import type { Rules } from '../../../core/rules.ts';
+import { countResults } from '../../../core/tally.ts';
 import {
-  applyWave,
-  countResults,
   difficultySchema,
-  type Enrolment,
-  InputError,
-  modelForRating,
-  type Player,
-  type Rules,
-  resumeWaves,
-  rulesFor,
-  type SurveyEntry,
-  surveyReceiptSchema,
-  surveySchema,
-  type Values,
   type WaveEntry,
-  type WaveState,
   type WaveVisit,
-  waveFault,
   waveSchema,
   waveStartSchema,
   waveVisitSchema,
-} from '../../../core/engine/index.ts';
+} from '../../../core/waves/messages.ts';
+import { type SurveyEntry, surveyReceiptSchema, surveySchema } from '../../../core/waves/questionnaire.ts';
+import { applyWave, modelForRating, resumeWaves, waveFault } from '../../../core/waves/rule.ts';
+import type { Values, WaveState } from '../../../core/waves/types.ts';
 import { readEnrolment, tryToEnrol } from '../../enrolments.ts';
 import { ErasedError } from '../../store/journals.ts';
 import { assertMayActFor } from '../auth.ts';

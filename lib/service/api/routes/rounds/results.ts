@@ -1,15 +1,13 @@
 import * as z from 'zod';
+import { describeIssues, idSchema, nullsAsAbsent } from '../../../../core/input.ts';
 import {
   addRoundResult,
   averagesSchema,
-  describeIssues,
-  idSchema,
-  nullsAsAbsent,
   type RoundHistory,
   type RoundResult,
   recentAverages,
   roundResultSchema,
-} from '../../../../core/engine/index.ts';
+} from '../../../../core/matching/averages.ts';
 import { groupBy } from '../../../batching.ts';
 import { ErasedError } from '../../../store/journals.ts';
 import { assertMayActFor } from '../../auth.ts';

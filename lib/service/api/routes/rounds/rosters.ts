@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { idSchema, labelSchema, MAX_SEATS } from '../../../../core/engine/index.ts';
+import { idSchema } from '../../../../core/input.ts';
+import { labelSchema, MAX_SEATS } from '../../../../core/matching/traits.ts';
 import { leaveRound, registerRound } from '../../../matching/rounds.ts';
 import { joinRound } from '../../../matching/tickets.ts';
 import type { Round } from '../../../store/rounds.ts';

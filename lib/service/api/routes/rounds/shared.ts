@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { countrySchema, idSchema, labelSchema, nullsAsAbsent } from '../../../../core/engine/index.ts';
+import { idSchema, nullsAsAbsent } from '../../../../core/input.ts';
+import { countrySchema, labelSchema } from '../../../../core/matching/traits.ts';
 import { groupBy } from '../../../batching.ts';
 import { Lobby } from '../../../matching/lobby.ts';
 import { matchMessage } from '../../../queues/messages.ts';

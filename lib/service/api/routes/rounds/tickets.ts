@@ -1,6 +1,9 @@
 import * as z from 'zod';
-import { idSchema, labelSchema, type RoundFit, reachAfter } from '../../../../core/engine/index.ts';
-import { type Lobby, type Standing, TICKET_STATUSES } from '../../../matching/lobby.ts';
+import { idSchema } from '../../../../core/input.ts';
+import type { RoundFit } from '../../../../core/matching/fit.ts';
+import { reachAfter } from '../../../../core/matching/skill-groups.ts';
+import { labelSchema } from '../../../../core/matching/traits.ts';
+import { type Lobby, TICKET_STATUSES, type TicketState } from '../../../matching/lobby.ts';
 import { wantedBy } from '../../../matching/pass.ts';
 import { openTicket } from '../../../matching/tickets.ts';
 import { matchMessage } from '../../../queues/messages.ts';
@@ -53,7 +56,7 @@ function fitForGuest({ level, mode, role, vehicle }: RoundFit): TicketView['fit'
   return { level, mode, role, vehicle };
 }
 
-function viewTicket({ caller }: Call, { ticket, status, round }: Standing): TicketView {
+function viewTicket({ caller }: Call, { ticket, status, round }: TicketState): TicketView {
   const { id, player, platform, claim, expiresAt } = ticket;
   const view = { id, player, platform, status, round: null };
   if (status === 'waiting') return { ...view, expiresAt: new Date(expiresAt).toISOString() };
@@ -62,7 +65,7 @@ function viewTicket({ caller }: Call, { ticket, status, round }: Standing): Tick
 }
 
 /** What would suit a waiting ticket. Tickets with the same `need` can share a round. */
-function propose({ settings }: Lobby, { ticket, party }: Standing): { need: string; proposal: Proposal } {
+function propose({ settings }: Lobby, { ticket, party }: TicketState): { need: string; proposal: Proposal } {
   const seeker = { since: ticket.since, party: party.map((member) => member.ticket.traits) };
   const { group, level, mode } = wantedBy(settings, seeker, Date.now());
   return {
@@ -72,7 +75,7 @@ function propose({ settings }: Lobby, { ticket, party }: Standing): { need: stri
 }
 
 /** Has a waiting ticket judged. However often it is polled, that happens once for each widening. */
-async function requestPass({ services, game }: Call, { ticket, status }: Standing): Promise<void> {
+async function requestPass({ services, game }: Call, { ticket, status }: TicketState): Promise<void> {
   if (status !== 'waiting') return;
   const reach = reachAfter(game.rules.settings.matching, Date.now() - ticket.since);
   const news = { platform: ticket.platform, players: ticket.party.slice(0, 1) };
@@ -109,9 +112,9 @@ export const ticketRoutes: Route[] = [
         throw new Problem(403, 'skill: a guest cannot state their own');
       if (new Set(entrants.map(({ player }) => player)).size < entrants.length)
         throw new Problem(400, 'party: must not repeat a player');
-      const standing = await openTicket(lobbyOf(call), platform, entrants);
-      await requestPass(call, standing);
-      return viewTicket(call, standing);
+      const state = await openTicket(lobbyOf(call), platform, entrants);
+      await requestPass(call, state);
+      return viewTicket(call, state);
     },
   }),
   defineRoute({
@@ -127,19 +130,19 @@ export const ticketRoutes: Route[] = [
       assertMayActFor(caller, query.player);
       const lobby = lobbyOf(call);
       const hash = lobby.hash(query.player);
-      const [standing, isErased] = await Promise.all([
-        lobby.standing(hash),
+      const [state, isErased] = await Promise.all([
+        lobby.state(hash),
         services.store.erasure.isErased(game.uid, hash),
       ]);
-      if (!standing || isErased) throw new Problem(404, 'player: this player has no ticket');
-      const { ticket, status } = standing;
+      if (!state || isErased) throw new Problem(404, 'player: this player has no ticket');
+      const { ticket, status } = state;
       const [wasTurnedAway] = await Promise.all([
         status === 'waiting' && lobby.board(ticket.platform).has(waiterKey(ticket)),
-        requestPass(call, standing),
+        requestPass(call, state),
       ]);
       return {
-        ...viewTicket(call, standing),
-        proposal: wasTurnedAway ? propose(lobby, standing).proposal : undefined,
+        ...viewTicket(call, state),
+        proposal: wasTurnedAway ? propose(lobby, state).proposal : undefined,
       };
     },
   }),
@@ -153,8 +156,8 @@ export const ticketRoutes: Route[] = [
     async handle(call) {
       assertMayActFor(call.caller, call.query.player);
       const lobby = lobbyOf(call);
-      const [standing] = await lobby.withdraw([lobby.hash(call.query.player)]);
-      if (standing?.round) await announce(call, [standing.round]);
+      const [state] = await lobby.withdraw([lobby.hash(call.query.player)]);
+      if (state?.round) await announce(call, [state.round]);
     },
   }),
   defineRoute({
@@ -170,9 +173,9 @@ export const ticketRoutes: Route[] = [
       const waiters = await lobby.board(call.query.platform).waiting(MAX_TICKETS_PROPOSED_FOR);
       const needs = await Promise.all(
         waiters.map(async ({ key, player }) => {
-          const standing = await lobby.standing(player);
-          return standing?.status === 'waiting' && waiterKey(standing.ticket) === key
-            ? [propose(lobby, standing)]
+          const state = await lobby.state(player);
+          return state?.status === 'waiting' && waiterKey(state.ticket) === key
+            ? [propose(lobby, state)]
             : [];
         }),
       );

@@ -1,7 +1,7 @@
 import type { KeyValueStorage } from './types.ts';
 
 /** JSON values under one prefix of a storage. What the storage refuses is kept in memory instead. */
-export interface Shelf {
+export interface JsonStorage {
   names(): string[];
   get<Value>(name: string): Value | undefined;
   /** Without a value, removes the name. */
@@ -9,25 +9,25 @@ export interface Shelf {
 }
 
 /** A place in a queue. It comes from a counter, since the clock may be set back. */
-export function nextOrder(shelf: Shelf): number {
-  const order = (shelf.get<number>('order') ?? 0) + 1;
-  shelf.set('order', order);
+export function nextOrder(storage: JsonStorage): number {
+  const order = (storage.get<number>('order') ?? 0) + 1;
+  storage.set('order', order);
   return order;
 }
 
 /** The values whose names start with `prefix`, oldest first. */
-export function queued<Item extends { order: number }>(shelf: Shelf, prefix: string): Item[] {
-  return shelf
+export function queued<Item extends { order: number }>(storage: JsonStorage, prefix: string): Item[] {
+  return storage
     .names()
-    .flatMap((name) => (name.startsWith(prefix) && shelf.get<Item>(name)) || [])
+    .flatMap((name) => (name.startsWith(prefix) && storage.get<Item>(name)) || [])
     .sort((a, b) => a.order - b.order);
 }
 
-export function createShelf(
+export function openStorage(
   prefix: string,
   given: KeyValueStorage | undefined,
   onError: (error: unknown) => void,
-): Shelf {
+): JsonStorage {
   const unsaved = new Map<string, string | undefined>();
   let complained = false;
 

@@ -2,11 +2,12 @@
 // takes it once however often it is sent.
 import { randomId } from './outbox.ts';
 import { hasStatus } from './sessions.ts';
-import { nextOrder, queued, type Shelf } from './shelf.ts';
+import { type JsonStorage, nextOrder, queued } from './storage.ts';
 
+/** Players' devices already hold keys with this prefix. */
 const PREFIX = 'parcel:';
 
-interface Parcel {
+interface PendingRequest {
   name: string;
   order: number;
   path: string;
@@ -16,41 +17,45 @@ interface Parcel {
 /** Posts for the client's player. */
 export type Send = <Reply>(path: string, body: object) => Promise<Reply>;
 
-export interface Parcels {
+export interface PendingRequests {
   add(path: string, body: object): void;
-  waiting(): Parcel[];
+  waiting(): PendingRequest[];
   /** Sends them all, oldest first. */
   deliver(): Promise<void>;
   clear(): void;
 }
 
-export function createParcels(shelf: Shelf, send: Send, onRefused: (error: unknown) => void): Parcels {
-  const waiting = (): Parcel[] => queued(shelf, PREFIX);
+export function createPendingRequests(
+  storage: JsonStorage,
+  send: Send,
+  onRefused: (error: unknown) => void,
+): PendingRequests {
+  const waiting = (): PendingRequest[] => queued(storage, PREFIX);
 
-  async function deliverOne({ name, path, body }: Parcel): Promise<void> {
+  async function deliverOne({ name, path, body }: PendingRequest): Promise<void> {
     // Another tab may have sent it meanwhile, and then become another guest.
-    if (!shelf.get(name)) return;
+    if (!storage.get(name)) return;
     await send(path, body).catch((error) => {
       // One that can never be taken must not hold up the rest.
       if (!hasStatus(error, 400) && !hasStatus(error, 409)) throw error;
       onRefused(error);
     });
-    shelf.set(name);
+    storage.set(name);
   }
 
   return {
     waiting,
     add(path, body) {
       const id = randomId();
-      shelf.set(PREFIX + id, { name: PREFIX + id, order: nextOrder(shelf), path, body: { ...body, id } });
+      storage.set(PREFIX + id, { name: PREFIX + id, order: nextOrder(storage), path, body: { ...body, id } });
     },
     clear() {
-      for (const { name } of waiting()) shelf.set(name);
+      for (const { name } of waiting()) storage.set(name);
     },
     async deliver() {
       // More may be added while these travel.
       for (let batch = waiting(); batch.length > 0; batch = waiting()) {
-        for (const parcel of batch) await deliverOne(parcel);
+        for (const request of batch) await deliverOne(request);
       }
     },
   };

@@ -3,20 +3,20 @@ import { type Player, progressOf } from '../player.ts';
 import { type Attempt, MAX_DEVIATION, type Rating } from '../rating/model.ts';
 import type { Rules } from '../rules.ts';
 import { curveAt } from './curves.ts';
-import { type Listing, POINTS_PER_RUNG, RATING_TOLERANCE, TOP_RUNG } from './listing.ts';
+import { type Listing, POINTS_PER_BUCKET, RATING_TOLERANCE, TOP_BUCKET } from './listing.ts';
 
 /** How the levels look to one player at one moment. */
-export interface Outlook {
+export interface Forecaster {
   desired: number;
   ofLevel(level: Level): number;
   ofListing(listing: Listing): number;
-  /** The least that any level on these rungs of the rating ladder can miss a win rate by. */
-  leastGap(target: number, lowRung: number, highRung: number): number;
-  /** The rung where a level of this deviation gives this win rate. */
-  rungFor(winRate: number, deviation: number): number;
+  /** The least that any level in these buckets of the rating index can miss a win rate by. */
+  leastGap(target: number, lowBucket: number, highBucket: number): number;
+  /** The bucket where a level of this deviation gives this win rate. */
+  bucketFor(winRate: number, deviation: number): number;
 }
 
-export function createOutlook(rules: Rules, player: Player, time: number): Outlook {
+export function createForecaster(rules: Rules, player: Player, time: number): Forecaster {
   const { model, terms } = rules;
   const desired = curveAt(rules.settings.desiredWinRate, progressOf(player));
   const anyLevel: Attempt = { level: '', skills: [], time };
@@ -30,17 +30,17 @@ export function createOutlook(rules: Rules, player: Player, time: number): Outlo
     desired,
     ofLevel: ({ id, skills, estimate }) => forecast(estimate, { level: id, skills, time }),
     ofListing: (listing) => forecast(listing, { level: listing.id, skills: listing.skills, time }),
-    leastGap(target, lowRung, highRung) {
-      const easiest = Math.max(...atEitherCertainty(lowRung * POINTS_PER_RUNG - padding));
-      const hardest = Math.min(...atEitherCertainty((highRung + 1) * POINTS_PER_RUNG + padding));
+    leastGap(target, lowBucket, highBucket) {
+      const easiest = Math.max(...atEitherCertainty(lowBucket * POINTS_PER_BUCKET - padding));
+      const hardest = Math.min(...atEitherCertainty((highBucket + 1) * POINTS_PER_BUCKET + padding));
       return Math.max(0, target - easiest, hardest - target);
     },
-    rungFor(winRate, deviation) {
-      let low = -TOP_RUNG;
-      let high = TOP_RUNG;
+    bucketFor(winRate, deviation) {
+      let low = -TOP_BUCKET;
+      let high = TOP_BUCKET;
       while (low < high) {
         const middle = Math.ceil((low + high) / 2);
-        const level = { rating: middle * POINTS_PER_RUNG, deviation };
+        const level = { rating: middle * POINTS_PER_BUCKET, deviation };
         if (forecast(level, anyLevel) >= winRate) low = middle;
         else high = middle - 1;
       }

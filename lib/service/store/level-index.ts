@@ -1,41 +1,38 @@
 import { LRUCache } from 'lru-cache';
+import type { Level } from '../../core/level.ts';
+import { hashText } from '../../core/random.ts';
+import { WHOLE_POOL_LIMIT } from '../../core/selection/constants.ts';
 import {
-  HOLD_MS,
-  hashText,
-  type Ladder,
-  type Level,
+  bucketOf,
   type Listing,
-  type Page,
+  type Ordering,
   type Place,
-  rungOf,
-  TOP_RUNG,
+  TOP_BUCKET,
   toListing,
-  type Walk,
-  type WalkStart,
-  WHOLE_POOL_LIMIT,
-} from '../../core/engine/index.ts';
+} from '../../core/selection/listing.ts';
+import { HOLD_MS, type Page, type Walk, type WalkStart } from '../../core/selection/source.ts';
 import { stamp } from './items.ts';
-import { hashId, lanePartition, partition, SHARDS, shardOf } from './keys.ts';
-import { LADDER_INDEXES } from './layout.ts';
+import { hashId, partition, poolPartition, SHARDS, shardOf } from './keys.ts';
+import { LEVEL_INDEXES } from './layout.ts';
 import type { Attributes, Table } from './table.ts';
 
-// A level's spot on a ladder is one number: its rung, then a hash that shuffles the rung.
-// A sort key is that number in hex, then whatever else changes only when the rung may.
-const SPOTS_PER_RUNG = 2 ** 32;
-const firstSpot = (rung: number): number => (rung + TOP_RUNG) * SPOTS_PER_RUNG;
-const lastSpot = (rung: number): number => firstSpot(rung + 1) - 1;
+// A level's spot on an index is one number: its bucket, then a hash that shuffles the bucket.
+// A sort key is that number in hex, then whatever else changes only when the bucket may.
+const SPOTS_PER_BUCKET = 2 ** 32;
+const firstSpot = (bucket: number): number => (bucket + TOP_BUCKET) * SPOTS_PER_BUCKET;
+const lastSpot = (bucket: number): number => firstSpot(bucket + 1) - 1;
 const spotKey = (spot: number): string => spot.toString(16).padStart(12, '0');
 
-/** Comfortably above the share of a whole pool that falls in any one lane. */
-const WHOLE_LANE_LIMIT = 120;
+/** Comfortably above the share of a whole pool that falls in any one shard. */
+const WHOLE_SHARD_LIMIT = 120;
 const SMALL_POOL_CACHE_MS = 1000;
 const LARGE_POOL_CACHE_MS = 60_000;
 
 /** The attributes that put a level in the three indexes. */
 export function indexAttributes(uid: string, hash: string, level: Level, place: Place): Attributes {
-  const spot = (ladder: Ladder): string => spotKey(firstSpot(rungOf(ladder, place)) + hashText(hash));
+  const spot = (ordering: Ordering): string => spotKey(firstSpot(bucketOf(ordering, place)) + hashText(hash));
   return {
-    lane: lanePartition(uid, level.pool, shardOf(hash)),
+    lane: poolPartition(uid, level.pool, shardOf(hash)),
     listing: JSON.stringify([level.id, level.ordinal, level.skills]),
     byRating: `${spot('rating')} ${place.rating} ${place.deviation} ${Number(place.exact)}`,
     byResults: `${spot('results')} ${place.results}`,
@@ -56,15 +53,15 @@ function openListing(item: Attributes): Listing {
 interface Stretch {
   low: number;
   high: number;
-  /** The rung that it begins on. */
-  rung: number;
-  /** Whether it enters that rung at the walk's random offset. */
+  /** The bucket that it begins on. */
+  bucket: number;
+  /** Whether it enters that bucket at the walk's random offset. */
   offsetApplied: boolean;
   after?: Attributes | undefined;
 }
 
 /** Reads the indexes of servable levels. */
-export class LadderStore {
+export class LevelIndex {
   readonly #table: Table;
   readonly #pools = new LRUCache<string, Listing[] | 'large'>({ max: 500 });
 
@@ -72,11 +69,11 @@ export class LadderStore {
     this.#table = table;
   }
 
-  async whole(uid: string, pool: string, ladder: Ladder): Promise<Listing[] | undefined> {
-    const key = `${uid} ${pool} ${ladder}`;
+  async whole(uid: string, pool: string, ordering: Ordering): Promise<Listing[] | undefined> {
+    const key = `${uid} ${pool} ${ordering}`;
     let listings = this.#pools.get(key);
     if (!listings) {
-      listings = await this.#readWhole(uid, pool, ladder);
+      listings = await this.#readWhole(uid, pool, ordering);
       const ttl = listings === 'large' ? LARGE_POOL_CACHE_MS : SMALL_POOL_CACHE_MS;
       if (listings.length > 0) this.#pools.set(key, listings, { ttl });
     }
@@ -90,23 +87,23 @@ export class LadderStore {
     }
   }
 
-  walk(uid: string, { pool, ladder, lane, direction, rung: first, offset, whole }: WalkStart): Walk {
-    const entry = (rung: number): number => firstSpot(rung) + Math.floor(offset * SPOTS_PER_RUNG);
-    const onwards = (rung: number, spot: number, offsetApplied: boolean): Stretch =>
+  walk(uid: string, { pool, ordering, shard, direction, bucket: first, offset, whole }: WalkStart): Walk {
+    const entry = (bucket: number): number => firstSpot(bucket) + Math.floor(offset * SPOTS_PER_BUCKET);
+    const onwards = (bucket: number, spot: number, offsetApplied: boolean): Stretch =>
       direction === 1
-        ? { low: spot, high: lastSpot(TOP_RUNG), rung, offsetApplied }
-        : { low: 0, high: spot - 1, rung, offsetApplied };
+        ? { low: spot, high: lastSpot(TOP_BUCKET), bucket, offsetApplied }
+        : { low: 0, high: spot - 1, bucket, offsetApplied };
     const nonEmpty = (all: Stretch[]): Stretch[] => all.filter(({ low, high }) => low <= high);
-    const fromEdge = (rung: number): Stretch =>
-      onwards(rung, firstSpot(direction === 1 ? rung : rung + 1), false);
+    const fromEdge = (bucket: number): Stretch =>
+      onwards(bucket, firstSpot(direction === 1 ? bucket : bucket + 1), false);
     let stretches = nonEmpty([whole ? fromEdge(first) : onwards(first, entry(first), true)]);
 
     return async (size): Promise<Page> => {
       const [stretch, ...later] = stretches;
       if (!stretch) return { listings: [], reached: undefined };
       const { items, after } = await this.#table.query({
-        index: LADDER_INDEXES[ladder],
-        partition: lanePartition(uid, pool, lane),
+        index: LEVEL_INDEXES[ordering],
+        partition: poolPartition(uid, pool, shard),
         between: [spotKey(stretch.low), `${spotKey(stretch.high)}~`],
         descending: direction === -1,
         limit: size,
@@ -116,22 +113,22 @@ export class LadderStore {
       const last = listings.at(-1);
       if (!after || !last) {
         stretches = later;
-        return { listings, reached: later[0]?.rung };
+        return { listings, reached: later[0]?.bucket };
       }
 
-      const rung = rungOf(ladder, last);
-      const before = listings.filter((listing) => rungOf(ladder, listing) !== rung);
-      if (before.length > size / 2 || (rung === stretch.rung && stretch.offsetApplied)) {
+      const bucket = bucketOf(ordering, last);
+      const before = listings.filter((listing) => bucketOf(ordering, listing) !== bucket);
+      if (before.length > size / 2 || (bucket === stretch.bucket && stretch.offsetApplied)) {
         stretches = [{ ...stretch, after }, ...later];
-        return { listings, reached: rung };
+        return { listings, reached: bucket };
       }
-      // A crowded rung, met at its edge, would show every player the same levels. Go round it from the offset.
+      // A crowded bucket, met at its edge, would show every player the same levels. Go round it from the offset.
       stretches = nonEmpty([
-        { low: entry(rung), high: lastSpot(rung), rung, offsetApplied: true },
-        { low: firstSpot(rung), high: entry(rung) - 1, rung, offsetApplied: true },
-        fromEdge(rung + direction),
+        { low: entry(bucket), high: lastSpot(bucket), bucket, offsetApplied: true },
+        { low: firstSpot(bucket), high: entry(bucket) - 1, bucket, offsetApplied: true },
+        fromEdge(bucket + direction),
       ]);
-      return { listings: before, reached: rung };
+      return { listings: before, reached: bucket };
     };
   }
 
@@ -148,18 +145,18 @@ export class LadderStore {
     );
   }
 
-  async #readWhole(uid: string, pool: string, ladder: Ladder): Promise<Listing[] | 'large'> {
-    const lanes = await Promise.all(
-      Array.from({ length: SHARDS }, (_, lane) =>
+  async #readWhole(uid: string, pool: string, ordering: Ordering): Promise<Listing[] | 'large'> {
+    const shards = await Promise.all(
+      Array.from({ length: SHARDS }, (_, shard) =>
         this.#table.query({
-          index: LADDER_INDEXES[ladder],
-          partition: lanePartition(uid, pool, lane),
-          limit: WHOLE_LANE_LIMIT,
+          index: LEVEL_INDEXES[ordering],
+          partition: poolPartition(uid, pool, shard),
+          limit: WHOLE_SHARD_LIMIT,
         }),
       ),
     );
-    const items = lanes.flatMap((page) => page.items);
-    return items.length > WHOLE_POOL_LIMIT || lanes.some((page) => page.after)
+    const items = shards.flatMap((page) => page.items);
+    return items.length > WHOLE_POOL_LIMIT || shards.some((page) => page.after)
       ? 'large'
       : items.map(openListing);
   }

@@ -1,0 +1,13 @@
+export const POLICY_NAMES = [
+  'windowed',
+  'closest',
+  'random',
+  'increasing',
+  'fixed-order',
+  'most-informative',
+  'fewest-results',
+] as const;
+export type PolicyName = (typeof POLICY_NAMES)[number];
+
+/** A pool of up to this many levels is searched whole, which makes a pick exactly uniform. */
+export const WHOLE_POOL_LIMIT = 300;
