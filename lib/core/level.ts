@@ -27,6 +27,10 @@ export const levelEditSchema = z.strictObject({
     .union([z.int(), idSchema])
     .optional()
     .describe('Change it when the level itself changes: its rating becomes uncertain again.'),
+  gold: idSchema
+    .nullable()
+    .optional()
+    .describe('Its known answer, which an `answer` is judged by; null for none.'),
   active: z.boolean().optional().describe('False withdraws the level.'),
   data: dataSchema(MAX_LEVEL_DATA_BYTES).optional(),
 });
@@ -47,6 +51,7 @@ export interface Level {
   active: boolean;
   retireAfter?: number | undefined;
   revision?: number | string | undefined;
+  gold?: string | undefined;
 }
 
 export function createLevel(rules: Rules, id: string, ordinal: number): Level {
@@ -62,6 +67,7 @@ export function createLevel(rules: Rules, id: string, ordinal: number): Level {
     active: true,
     retireAfter: undefined,
     revision: undefined,
+    gold: undefined,
   };
 }
 
@@ -80,6 +86,7 @@ export function editLevel(rules: Rules, level: Level, edit: LevelEdit): Level {
     active: edit.active ?? level.active,
     retireAfter: edit.retireAfter === null ? undefined : (edit.retireAfter ?? level.retireAfter),
     revision,
+    gold: edit.gold === null ? undefined : (edit.gold ?? level.gold),
   };
 }
 

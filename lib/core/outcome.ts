@@ -34,6 +34,7 @@ export const reportedOutcomeSchema = z.strictObject({
   seconds: z.number().min(0).optional(),
   moves: z.number().min(0).optional(),
   score: z.number().optional(),
+  answer: idSchema.optional().describe('A label, sent with the result `done`.'),
   components: outcomeComponentsSchema.optional(),
   data: dataSchema(MAX_OUTCOME_DATA_BYTES).optional(),
 });
@@ -89,6 +90,22 @@ export function creditOf(outcome: Outcome): number {
 /** Milliseconds since 1970, if the client gave a time. */
 export function timeOf({ time }: Outcome): number | undefined {
   return typeof time === 'string' ? Date.parse(time) : time;
+}
+
+/** A clock that was never set says 1970, 1980, 2000 or 2001, and Unix seconds read as January 1970. */
+export const EARLIEST_PLAUSIBLE_TIME = Date.UTC(2002, 0, 1);
+/** How far a sound clock may run ahead of ours. */
+const CLOCK_TOLERANCE_MS = 10 * 60_000;
+
+export function hasImplausibleTime(outcome: Outcome, receivedAt: number): boolean {
+  const time = timeOf(outcome);
+  return time !== undefined && (time < EARLIEST_PLAUSIBLE_TIME || time > receivedAt + CLOCK_TOLERANCE_MS);
+}
+
+/** The time to rate and report by: the client's if it is plausible, but never later than `receivedAt`. */
+export function playedAt(outcome: Outcome, receivedAt: number): number {
+  const time = timeOf(outcome) ?? receivedAt;
+  return time < EARLIEST_PLAUSIBLE_TIME ? receivedAt : Math.min(time, receivedAt);
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

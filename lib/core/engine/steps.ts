@@ -6,9 +6,9 @@ import {
   type Moves,
   type Outcome,
   type OutcomeRecord,
+  playedAt,
   type QueuedOutcome,
   type Receipt,
-  timeOf,
 } from '../outcome.ts';
 import { FIRST_RUN, type Player, type Run } from '../player.ts';
 import type { Rating, Terms } from '../rating/model.ts';
@@ -61,9 +61,7 @@ export function applyToPlayer(
   const isTutorial = tutorialStep !== undefined;
   const moves = whoMoves(rules, player, outcome, isTutorial);
 
-  // A clock that runs ahead must not put the player in the future.
-  const time = Math.min(timeOf(outcome) ?? receipt.receivedAt, receipt.receivedAt);
-  const attempt = { level: level.id, skills: level.skills, time };
+  const attempt = { level: level.id, skills: level.skills, time: playedAt(outcome, receipt.receivedAt) };
   const update =
     moves === 'neither'
       ? undefined
@@ -82,7 +80,7 @@ export function applyToPlayer(
 
   return {
     player: {
-      id: player.id,
+      ...player,
       sequence: player.sequence + 1,
       estimate,
       tally: addResult(player.tally, outcome),
@@ -91,7 +89,6 @@ export function applyToPlayer(
       lastLevel: isPlay ? ordinal : player.lastLevel,
       skills: result === 'win' ? grantSkills(rules.chain, player.skills, level.skills) : player.skills,
       run: isPlay ? continueRun(rules, player.run, result === 'loss') : player.run,
-      excluded: player.excluded,
       profile: outcome.components ? addToProfile(player.profile, outcome.components) : player.profile,
     },
     record: {
@@ -123,9 +120,7 @@ export function applyToLevel(rules: Rules, level: Level, records: readonly Outco
     estimate = rules.model.rateLevel(rules.terms, estimate, record, creditOf(record.outcome));
     learned = true;
   }
-  // Spelt out because a spread here takes a third of the time of a whole outcome.
-  const { id, ordinal, seed, skills, pool, active, retireAfter, revision } = level;
-  return { id, ordinal, estimate, tally, seed, learned, skills, pool, active, retireAfter, revision };
+  return { ...level, estimate, tally, learned };
 }
 
 /** The game-wide side. Unlike the other two it can spare a record, so nobody has to wait for it. */
