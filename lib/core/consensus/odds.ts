@@ -1,0 +1,19 @@
+import { nearest } from '../arithmetic.ts';
+
+export function logit(probability: number): number {
+  return Math.log(probability / (1 - probability));
+}
+
+export function logistic(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
+/** The mean of a rate after `hits` in `tries`, when it was expected to be `prior` as firmly as `strength` tries. */
+export function shrink(hits: number, tries: number, prior: number, strength: number): number {
+  return (hits + prior * strength) / (tries + strength);
+}
+
+/** Stored numbers are short, because storage is paid for by the byte. */
+export function hundredths(value: number): number {
+  return nearest(value * 100) / 100;
+}
