@@ -1,44 +1,64 @@
 import { hash } from 'node:crypto';
 import { InputError } from '../core/input.ts';
-import { CONFLICT_REASON, type Outcome, sameOutcome } from '../core/outcome.ts';
+import { CONFLICT_REASON, type Outcome } from '../core/outcome.ts';
+import { hashText } from '../core/random.ts';
+import { Fingerprints } from './fingerprints.ts';
 
 /** 132 bits. */
 const DIGEST_LENGTH = 22;
 
-/** Filed by player, which also keeps a long log under the most entries that one Map can hold. */
-function entriesOf<Value>(byPlayer: Map<string, Map<string, Value>>, player: string): Map<string, Value> {
-  let entries = byPlayer.get(player);
-  if (!entries) {
-    entries = new Map();
-    byPlayer.set(player, entries);
-  }
-  return entries;
+/** Services store ids that start with this: a change to the recipe would double every log that is imported again. */
+export function digestOf(source: string, outcome: Outcome): string {
+  const { player, level, result, time, credit, seconds, moves, score, components } = outcome;
+  const data = components ? [outcome.data, components] : outcome.data;
+  const row = JSON.stringify([source, player, level, result, time, credit, seconds, moves, score, data]);
+  return hash('sha256', row, 'base64url').slice(0, DIGEST_LENGTH);
 }
 
-/**
- * Makes ids for rows that have none, from what the row says and how often the file has said it so far.
- * Services store these ids: a change to the recipe would double every log that is imported again.
- */
+/** Makes ids for rows that have none, from what the row says and how often the file has said it so far. */
 export function createIdMaker(source: string): (outcome: Outcome) => string {
-  const occurrences = new Map<string, Map<string, number>>();
-  return ({ player, level, result, time, credit, seconds, moves, score, data }) => {
-    const row = JSON.stringify([source, player, level, result, time, credit, seconds, moves, score, data]);
-    const digest = hash('sha256', row, 'base64url').slice(0, DIGEST_LENGTH);
-    const counts = entriesOf(occurrences, player);
-    const occurrence = (counts.get(digest) ?? 0) + 1;
-    counts.set(digest, occurrence);
+  const seen = new Fingerprints();
+  // Filed by player, which keeps a long log under the most entries that one Map can hold.
+  const repeated = new Map<string, Map<string, number>>();
+  return (outcome) => {
+    const { player } = outcome;
+    const digest = digestOf(source, outcome);
+    if (seen.claim(digest, '') === undefined) return `${digest}.1`;
+    const counts = repeated.get(player) ?? new Map<string, number>();
+    const occurrence = (counts.get(digest) ?? 1) + 1;
+    repeated.set(player, counts.set(digest, occurrence));
     return `${digest}.${occurrence}`;
   };
 }
 
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function contentOf({
+  level,
+  result,
+  time,
+  answer,
+  credit,
+  seconds,
+  moves,
+  score,
+  components,
+  data,
+}: Outcome): number {
+  const nested = (components ?? data) === undefined ? '' : JSON.stringify([components, data], withSortedKeys);
+  return hashText(JSON.stringify([level, result, time, answer, credit, seconds, moves, score, nested]));
+}
+
 /** Makes a check of given ids by the service's rule: true for a repeat, and an `InputError` for a conflict. */
 export function createRepeatCheck(): (outcome: Outcome) => boolean {
-  const firsts = new Map<string, Map<string, Outcome>>();
+  const contents = new Fingerprints();
   return (outcome) => {
-    const outcomes = entriesOf(firsts, outcome.player);
-    const first = outcomes.get(outcome.id);
-    if (first && !sameOutcome(first, outcome)) throw new InputError(`id: ${CONFLICT_REASON}`);
-    if (!first) outcomes.set(outcome.id, outcome);
+    const content = contentOf(outcome);
+    const first = contents.claim(outcome.player, outcome.id, content);
+    if (first !== undefined && first !== content) throw new InputError(`id: ${CONFLICT_REASON}`);
     return first !== undefined;
   };
 }

@@ -129,7 +129,7 @@ export async function cluster(file: string | undefined, options: ClusterCommandO
   const profiles = await reporter.withProgress('Reading', (onProgress) =>
     file === undefined
       ? fetchProfiles(connect(options))
-      : readProfiles(file, { ...options, onBadRow: reporter.onBadRow, onProgress }),
+      : readProfiles(file, { ...reporter.reading(options), onProgress }),
   );
 
   const clustering = clusterProfiles(profiles, { ...settings, ...options });

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { readCatalogue } from '../analysis/catalogue.ts';
+import { optionsForCatalogue, readCatalogue } from '../analysis/catalogue.ts';
 import type { ReadOptions } from '../analysis/table/types.ts';
 import type { LevelEdit } from '../core/level.ts';
 
@@ -24,6 +24,7 @@ export async function loadCatalogue(
 ): Promise<LevelEdit[] | undefined> {
   if (file === undefined) return undefined;
   const edits: LevelEdit[] = [];
-  for await (const rows of readCatalogue(file, options)) for (const { edit } of rows) edits.push(edit);
+  for await (const rows of readCatalogue(file, optionsForCatalogue(options)))
+    for (const { edit } of rows) edits.push(edit);
   return edits;
 }

@@ -4,8 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { readFeatures } from '../analysis/fit/features.ts';
 import { type FirstRatings, firstRatings } from '../analysis/fit/first-ratings.ts';
 import { fitTerms, modelToFit, type TermFit } from '../analysis/fit/terms.ts';
-import { type LogOptions, type LogRow, readLog } from '../analysis/log.ts';
-import type { TableOptions } from '../analysis/table/types.ts';
+import { type LogChoices, type LogOptions, type LogRow, readLog } from '../analysis/log.ts';
 import { writeCsv } from '../analysis/table/write-csv.ts';
 import type { LevelEdit } from '../core/level.ts';
 import { resolveSettings, type Settings } from '../core/settings.ts';
@@ -14,7 +13,7 @@ import { loadCatalogue, refuseToOverwrite } from './files.ts';
 import { count, Reporter } from './reporter.ts';
 import { loadSettings, type SettingsOptions } from './settings.ts';
 
-export interface FitOptions extends TableOptions, SettingsOptions {
+export interface FitOptions extends LogChoices, SettingsOptions {
   out?: string;
   levels?: string;
   features?: string[];
@@ -76,9 +75,9 @@ function describeRatings(
 }
 
 export async function fit(logFile: string, options: FitOptions): Promise<void> {
-  const { out, levels, column, dates, decimal } = options;
+  const { out, levels } = options;
   const reporter = new Reporter(options);
-  const { onBadRow } = reporter;
+  const reading = reporter.reading(options);
   const given = await loadSettings(options);
   modelToFit(given);
   if (options.features && levels === undefined)
@@ -87,11 +86,10 @@ export async function fit(logFile: string, options: FitOptions): Promise<void> {
     out === undefined ? undefined : { settings: join(out, 'settings.json'), levels: join(out, 'levels.csv') };
   await refuseToOverwrite([logFile, levels, options.settings], Object.values(files ?? {}));
 
-  const catalogue = (await loadCatalogue(levels, { decimal, onBadRow })) ?? [];
-  const features =
-    levels === undefined ? new Map() : await readFeatures(levels, options.features, { decimal, onBadRow });
+  const catalogue = (await loadCatalogue(levels, reading)) ?? [];
+  const features = levels === undefined ? new Map() : await readFeatures(levels, options.features, reading);
   const { rows, unrated } = await reporter.withProgress('Reading', (onProgress) =>
-    loadLog(logFile, { column, dates, decimal, onBadRow, onProgress }),
+    loadLog(logFile, { ...reading, onProgress }),
   );
 
   const fitted = fitTerms(given, catalogue, rows, options.holdout);

@@ -103,13 +103,12 @@ async function waitUntilRated(call: CallService, onProgress: (share: number) => 
 }
 
 export async function importFile(file: string, options: ImportOptions): Promise<void> {
-  const { column, dates, decimal, source } = options;
   const call = createServiceCaller(options);
   const reporter = new Reporter(options);
   const send = options.levels ? sendCatalogue : sendLog;
 
   const sent = await reporter.withProgress('Sending', (onProgress) =>
-    send(call, file, { column, dates, decimal, source, onProgress, onBadRow: reporter.onBadRow }),
+    send(call, file, { ...reporter.reading(options), onProgress }),
   );
   // Levels are stored before their request is answered, so a catalogue leaves nothing to wait for.
   const status =

@@ -1,9 +1,29 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Condition, DATE_ORDERS, TIME_UNITS } from '../analysis/table/types.ts';
 
 function addMapping(text: string, mapping: Record<string, string> = {}): Record<string, string> {
   const match = /^([^=]+)=(.*)$/.exec(text);
   if (!match?.[1]) throw new InvalidArgumentError('It must look like player=user.');
   return { ...mapping, [match[1].trim()]: match[2] ?? '' };
+}
+
+function addWords(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, result, words] = /^\s*(\w+)\s*=(.+)$/.exec(text) ?? [];
+  if (!result) throw new InvalidArgumentError('It must look like win=level_complete.');
+  return {
+    ...earlier,
+    [result]: Object.hasOwn(earlier, result) ? `${earlier[result]},${words}` : `${words}`,
+  };
+}
+
+function addCondition(text: string, earlier: Condition[] = []): Condition[] {
+  const [, name, not, values = ''] = /^(.+?)(!?)=(.*)$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('It must look like event=level_end or event!=hint,click.');
+  return [...earlier, { name: name.trim(), values: values.split(','), negated: not === '!' }];
+}
+
+export function encodingOption(): Option {
+  return new Option('--encoding <name>', 'such as windows-1252 or utf-16 (default: UTF-8)');
 }
 
 export function decimalOption(): Option {
@@ -19,11 +39,31 @@ export function addTableOptions(command: Command): Command {
   return command
     .option(
       '--column <ours=yours>',
-      "the file's name for a column, as in player=user; repeatable",
+      "the file's name for a column, as in player=user or player=actor.name; repeatable",
       addMapping,
     )
-    .addOption(new Option('--dates <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']))
-    .addOption(decimalOption());
+    .option(
+      '--where <column=values>',
+      'read only such rows, or with != only the others; repeatable',
+      addCondition,
+    )
+    .addOption(new Option('--dates <order>', 'how to read 01/02/2024').choices(DATE_ORDERS))
+    .addOption(new Option('--times <unit>', 'how to read a time that is no date').choices(TIME_UNITS))
+    .option('--start <time>', 'the date that such times count from (default: 1970)')
+    .addOption(decimalOption())
+    .addOption(encodingOption());
+}
+
+/** The options of every command that rates a log. They parse to `LogChoices`. */
+export function addLogOptions(command: Command): Command {
+  const order = new Option('--order <by>', 'the order to rate in (default: time, where there are times)');
+  return addTableOptions(command)
+    .option(
+      '--result <ours=yours>',
+      "the file's words for a result, as in win=level_complete; repeatable",
+      addWords,
+    )
+    .addOption(order.choices(['time', 'file']));
 }
 
 /** The options of every command that calls a service. They parse to `ServiceOptions`. */

@@ -1,10 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readLog } from '../analysis/log.ts';
+import { type LogChoices, readLog } from '../analysis/log.ts';
 import { type PlayerGroup, PlayerGroups } from '../analysis/player-groups.ts';
 import { createReplayer } from '../analysis/replay.ts';
 import { type ScoreSummary, Scores } from '../analysis/scores.ts';
-import type { TableOptions } from '../analysis/table/types.ts';
 import { type CsvRow, writeCsv } from '../analysis/table/write-csv.ts';
 import { MemoryGame } from '../core/engine/memory-game.ts';
 import { viewLevel, viewPlayer } from '../core/engine/views.ts';
@@ -13,7 +12,7 @@ import { loadCatalogue, refuseToOverwrite } from './files.ts';
 import { count, Reporter } from './reporter.ts';
 import { type CompareOptions, type Contender, loadContenders } from './settings.ts';
 
-export interface ReplayOptions extends TableOptions, CompareOptions {
+export interface ReplayOptions extends LogChoices, CompareOptions {
   out: string;
   levels?: string;
   json?: boolean;
@@ -68,9 +67,9 @@ function formatScores(scores: readonly (ScoreSummary & { name: string })[]): str
 }
 
 export async function replay(logFile: string, options: ReplayOptions): Promise<void> {
-  const { out, column, dates, decimal } = options;
+  const { out } = options;
   const reporter = new Reporter(options);
-  const { onBadRow } = reporter;
+  const reading = reporter.reading(options);
   const [first, ...others] = await loadContenders(options);
   const files = {
     players: join(out, 'players.csv'),
@@ -79,7 +78,7 @@ export async function replay(logFile: string, options: ReplayOptions): Promise<v
   };
   await refuseToOverwrite([logFile, options.levels, options.settings], Object.values(files));
 
-  const catalogue = (await loadCatalogue(options.levels, { decimal, onBadRow })) ?? [];
+  const catalogue = (await loadCatalogue(options.levels, reading)) ?? [];
   const start = ({ name, settings }: Contender): Run => {
     const game = new MemoryGame(settings, { selects: false });
     for (const edit of catalogue) game.editLevel(edit);
@@ -93,8 +92,7 @@ export async function replay(logFile: string, options: ReplayOptions): Promise<v
   let repeats = 0;
   async function* predictions(onProgress: (share: number) => void): AsyncGenerator<CsvRow[]> {
     const onRepeat = (): number => repeats++;
-    const reading = { column, dates, decimal, onBadRow, onProgress, onRepeat };
-    for await (const rows of readLog(logFile, { ...reading, missingIds: 'empty' })) {
+    for await (const rows of readLog(logFile, { ...reading, onProgress, onRepeat, missingIds: 'empty' })) {
       for (const { play, scores } of rivals) for (const row of rows) scores.addRecord(play(row));
       // No record outlives its row: a batch of them kept for later is costly to collect.
       const forecasts: CsvRow[] = [];

@@ -44,17 +44,18 @@ async function analyseLog(
   reporter: Reporter,
 ): Promise<Analysed> {
   refuseOptions(options, EXPORT_OPTIONS, 'the folder of an export');
-  const { out, enrolments, weights, column, dates, decimal } = options;
+  const { out, enrolments, weights, dates, encoding } = options;
   const { onBadRow } = reporter;
   await refuseToOverwrite([logFile, enrolments, options.levels, options.settings], tablePaths(out));
   const game = {
     settings: (options.preset ?? options.settings) === undefined ? undefined : await loadSettings(options),
-    catalogue: await loadCatalogue(options.levels, { decimal, onBadRow }),
+    catalogue: await loadCatalogue(options.levels, reporter.reading(options)),
   };
   const study = await reporter.withProgress('Reading', (onProgress) => {
     const source = {
-      outcomes: readStudyLog(logFile, { column, dates, decimal, onBadRow, onProgress }),
-      enrolments: enrolments === undefined ? undefined : readEnrolments(enrolments, { dates, onBadRow }),
+      outcomes: readStudyLog(logFile, { ...reporter.reading(options), onProgress }),
+      enrolments:
+        enrolments === undefined ? undefined : readEnrolments(enrolments, { dates, encoding, onBadRow }),
       weights,
     };
     return analyseStudy(source, rules, game);

@@ -1,6 +1,7 @@
 import { SingleBar } from 'cli-progress';
+import { sum } from 'd3-array';
 import { count } from '../analysis/count.ts';
-import type { BadRow } from '../analysis/table/types.ts';
+import type { BadRow, ReadOptions } from '../analysis/table/types.ts';
 
 const MAX_BAD_ROWS_IN_JSON = 100;
 const CLEAR_LINE = '\r\x1b[2K';
@@ -16,6 +17,7 @@ export function printable(text: string): string {
 export class Reporter {
   readonly #json: boolean;
   readonly #firstBadRows: BadRow[] = [];
+  readonly #passedOver = new Map<string, number>();
   #badRows = 0;
   #bar: SingleBar | undefined;
 
@@ -48,14 +50,26 @@ export class Reporter {
     console.error(`${this.#bar ? CLEAR_LINE : ''}${row.file}: ${row.unit} ${row.line}: ${reason}`);
   };
 
+  readonly onPassedOver = (reason: string): void => {
+    this.#passedOver.set(reason, (this.#passedOver.get(reason) ?? 0) + 1);
+  };
+
+  /** A command's options as those of a reader that reports here. */
+  reading<Options extends object>(options: Options): Options & ReadOptions {
+    return { ...options, onBadRow: this.onBadRow, onPassedOver: this.onPassedOver, warn: this.warn };
+  }
+
   warn(message: string): void {
     console.error(`warning: ${printable(message)}`);
   }
 
   /** Prints the result, then fails if any row was left out of it. */
   finish(result: object, sentence: string): void {
-    const json = { ...result, badRows: this.#badRows, firstBadRows: this.#firstBadRows };
-    console.log(this.#json ? JSON.stringify(json) : sentence);
+    const passedOver = sum(this.#passedOver.values());
+    const reasons = Array.from(this.#passedOver, ([reason, rows]) => `${count(rows, 'row')} ${reason}`);
+    const json = { ...result, passedOver, badRows: this.#badRows, firstBadRows: this.#firstBadRows };
+    const text = passedOver > 0 ? `${sentence}\nPassed over ${reasons.join(', and ')}.` : sentence;
+    console.log(this.#json ? JSON.stringify(json) : text);
     if (this.#badRows > 0) throw new Error(`left out ${count(this.#badRows, 'bad row')}`);
   }
 }

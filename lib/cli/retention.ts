@@ -59,7 +59,7 @@ export async function retention(file: string, options: RetentionOptions): Promis
   const reporter = new Reporter(options);
   await refuseToOverwrite([file], out === undefined ? [] : pathsIn(out));
   const rounds = await reporter.withProgress('Reading', (onProgress) =>
-    readRounds(file, { ...options, onBadRow: reporter.onBadRow, onProgress }),
+    readRounds(file, { ...reporter.reading(options), onProgress }),
   );
   const study = studyRetention(rounds, options.folds);
   if (out !== undefined) await writeResults(out, study);

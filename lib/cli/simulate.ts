@@ -13,7 +13,10 @@ import { loadCatalogue, refuseToOverwrite } from './files.ts';
 import { count, Reporter } from './reporter.ts';
 import { type CompareOptions, loadContenders } from './settings.ts';
 
-export interface SimulateOptions extends WorldInput, CompareOptions, Pick<TableOptions, 'decimal'> {
+export interface SimulateOptions
+  extends WorldInput,
+    CompareOptions,
+    Pick<TableOptions, 'decimal' | 'encoding'> {
   out?: string;
   levels?: string;
   json?: boolean;
@@ -74,10 +77,10 @@ async function runInto(
 }
 
 export async function runSimulation(options: SimulateOptions): Promise<void> {
-  const { out, levels, decimal, json, preset, settings, compare, ...world } = options;
+  const { out, levels, decimal, encoding, json, preset, settings, compare, ...world } = options;
   const reporter = new Reporter({ json });
   const [main, ...rivals] = await loadContenders({ preset, settings, compare });
-  const catalogue = await loadCatalogue(levels, { decimal, onBadRow: reporter.onBadRow });
+  const catalogue = await loadCatalogue(levels, reporter.reading({ decimal, encoding }));
 
   for (const {
     name,

@@ -16,7 +16,7 @@ export interface SurveyOptions extends TableOptions, ScoreOptions {
 async function load(path: string, options: SurveyOptions, reporter: Reporter): Promise<Response[]> {
   if (!isExport(path)) {
     if (options.game !== undefined) throw new Error(`--game is for an export, and ${path} is not one`);
-    return readResponses(path, { ...options, onBadRow: reporter.onBadRow });
+    return readResponses(path, reporter.reading(options));
   }
   const responses: Response[] = [];
   for await (const entry of readJournal(path, { game: options.game, kind: 'survey', warn: reporter.warn }))

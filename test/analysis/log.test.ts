@@ -184,7 +184,7 @@ describe('properties', () => {
       ['player', 'level', 'result', 'time', 'credit', 'moves', 'data'],
       ...rows.map((cells) => ['ann', 'a', 'win', ...cells]),
     ]);
-    const read = await readAll(readLog, text, { decimal: 'point' });
+    const read = await readAll(readLog, text, { decimal: 'point', times: 's' });
     expect(read.rows.length).toBeGreaterThan(20);
     expect(read.rows.length + read.bad.length).toBe(rows.length);
     for (const row of read.rows) expect(outcomeSchema.parse(row.outcome)).toEqual(row.outcome);

@@ -22,7 +22,9 @@ const PROFILES: TableSpec<Column> = {
     id: [],
   },
   required: ['player'],
+  ids: ['player', 'id'],
   numbers: ['tries', 'successes'],
+  large: ['tries', 'successes'],
   list: 'outcomes',
 };
 

@@ -1,12 +1,12 @@
 // A catalogue's numeric columns, beyond those that mean something to the service.
 import { InputError } from '../../core/input.ts';
 import { levelEditSchema } from '../../core/level.ts';
-import { CATALOGUE } from '../catalogue.ts';
+import { CATALOGUE, optionsForCatalogue } from '../catalogue.ts';
 import { isMissing, readText } from '../table/cells.ts';
 import { ColumnFinder } from '../table/columns.ts';
 import { csvRows } from '../table/csv-rows.ts';
 import { jsonRows } from '../table/json-rows.ts';
-import { readTable } from '../table/read-table.ts';
+import { quietly, readTable } from '../table/read-table.ts';
 import { peek, readChunks } from '../table/text.ts';
 import type { BadRow, ReadOptions, TableSpec } from '../table/types.ts';
 
@@ -36,9 +36,9 @@ class ExtraColumns extends ColumnFinder<string> {
   }
 }
 
-async function findExtraColumns(file: string): Promise<string[]> {
-  const finder = new ExtraColumns(KNOWN, {});
-  const { head, chunks } = await peek(readChunks(file, undefined));
+async function findExtraColumns(file: string, options: ReadOptions): Promise<string[]> {
+  const finder = new ExtraColumns(KNOWN, options);
+  const { head, chunks } = await peek(readChunks(file, options));
   const { batches } = jsonRows(head, chunks, finder, KNOWN.list) ?? csvRows(head, chunks, finder);
   // In JSON, any object may bring a new key.
   for await (const _ of batches);
@@ -52,9 +52,10 @@ async function findExtraColumns(file: string): Promise<string[]> {
 export async function readFeatures(
   file: string,
   wanted: readonly string[] | undefined,
-  { decimal, onBadRow }: ReadOptions,
+  given: ReadOptions,
 ): Promise<Features> {
-  const columns = (wanted ?? (await findExtraColumns(file))).map((name, index) => ({
+  const options = optionsForCatalogue(given);
+  const columns = (wanted ?? (await findExtraColumns(file, options))).map((name, index) => ({
     name,
     key: `#${index}`,
     values: new Map<string, number>(),
@@ -67,7 +68,7 @@ export async function readFeatures(
   };
 
   // Reading the catalogue itself has reported the rows that cannot be split.
-  const rows = readTable(file, spec, { decimal, onBadRow() {} }, (cells, { numbers }, place) => {
+  const rows = readTable(file, spec, quietly(options), (cells, { numbers }, place) => {
     const id = readText('id', cells.id);
     for (const { name, key, values, faults } of columns) {
       if (id === undefined || isMissing(cells[key])) continue;
@@ -84,6 +85,6 @@ export async function readFeatures(
   const numeric = columns.filter(({ values, faults }) => values.size > faults.length);
   const lacking = wanted && columns.find((column) => !numeric.includes(column));
   if (lacking) throw new Error(`${file}: no column of numbers is named "${lacking.name}"`);
-  for (const fault of numeric.flatMap(({ faults }) => faults)) onBadRow(fault);
+  for (const fault of numeric.flatMap(({ faults }) => faults)) options.onBadRow(fault);
   return new Map(numeric.map(({ name, values }) => [name, values]));
 }

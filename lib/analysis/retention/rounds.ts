@@ -47,6 +47,7 @@ const ROUNDS: TableSpec<Column> = {
     platform: [],
   },
   required: ['round', 'player'],
+  ids: ['round', 'match', 'player'],
   numbers: ['retention', 'seconds', 'roundSeconds', 'kills', ...MEASURES],
   list: 'rounds',
 };

@@ -1,8 +1,11 @@
 import { InputError } from '../../core/input.ts';
+import { parseJson } from '../../core/json.ts';
+
+export const LIST_SEPARATOR = '~~';
 
 const MAX_QUOTED_LENGTH = 60;
-/** How R, pandas, SQL and spreadsheets write a missing value. */
-const MISSING = /^(na|#?n\/a|nan|null)$/i;
+/** How R, pandas, SQL, SAS, DataShop and spreadsheets write a missing value. */
+const MISSING = /^(na|<na>|#?n\/a|nan|nat|null|\\n|\.)$/i;
 
 /** A value that two readings fit. It stops the run, since the rest of its column is in the same doubt. */
 export class AmbiguityError extends Error {
@@ -23,7 +26,7 @@ export function missingCell(column: string): InputError {
   return new InputError(`${column}: is missing`);
 }
 
-/** Not for ids: a player may well be called NA. */
+/** Not for ids or labels: a player may well be called NA. */
 export function isMissing(cell: unknown): boolean {
   return cell === undefined || cell === null || (typeof cell === 'string' && MISSING.test(cell));
 }
@@ -37,7 +40,7 @@ export function readText(column: string, cell: unknown): string | undefined {
 }
 
 /** `Win.` is `win`, and `1,0` and `1.0E+00` are `1`. */
-function foldWord(text: string): string {
+export function foldWord(text: string): string {
   const word = text.normalize('NFKC').trim().toLowerCase();
   return word.replace(/^([01])([.,]0*)?(e[+-]?0+)?$/, '$1').replace(/\.$/, '');
 }
@@ -59,17 +62,27 @@ export function wordReader<Value>(
   };
 }
 
+const TRUE_WORDS = 'true 1 yes y t';
+
 export const readBoolean = wordReader('true or false', [
-  [true, 'true 1 yes y'],
-  [false, 'false 0 no n'],
+  [true, TRUE_WORDS],
+  [false, 'false 0 no n f'],
 ]);
 
-/** A JSON list, or text split on semicolons. The caller checks the items. */
+/** For a flag whose column may mean something else in another tool's file. */
+export function isTrue(cell: unknown): boolean {
+  return cell !== undefined && cell !== 'false' && TRUE_WORDS.split(' ').includes(foldWord(String(cell)));
+}
+
+/** A JSON list, or text split on DataShop's `~~` or else on semicolons. The caller checks the items. */
 export function readList(column: string, cell: unknown): unknown[] | undefined {
   if (isMissing(cell)) return undefined;
   if (Array.isArray(cell)) return cell;
-  return readText(column, cell)
-    ?.split(';')
+  const text = readText(column, cell) ?? '';
+  const list = /^\[\s*["\]]/.test(text) && readEmbeddedJson(column, text);
+  if (Array.isArray(list)) return list;
+  return text
+    .split(text.includes(LIST_SEPARATOR) ? LIST_SEPARATOR : ';')
     .map((item) => item.trim())
     .filter(Boolean);
 }
@@ -78,7 +91,7 @@ export function readList(column: string, cell: unknown): unknown[] | undefined {
 export function readEmbeddedJson(column: string, cell: unknown): unknown {
   if (typeof cell !== 'string') return cell;
   try {
-    return JSON.parse(cell);
+    return parseJson(cell);
   } catch {
     if (cell.startsWith('{')) throw badCell(column, cell, 'valid JSON');
     return cell;

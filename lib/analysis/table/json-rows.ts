@@ -1,9 +1,13 @@
+import { parseJson } from '../../core/json.ts';
 import type { ColumnFinder, Placed } from './columns.ts';
+import { reach } from './paths.ts';
 import { MAX_ROW_LENGTH } from './text.ts';
 import type { Cells, RawRow, RowSource } from './types.ts';
 
 /** A document is parsed whole, unlike JSON Lines. */
 const MAX_DOCUMENT_LENGTH = 100_000_000;
+/** How the replies of other services start, such as an xAPI store's. */
+const WRAPPER = /^\s*\{\s*"(statements|events|items|records|results|rows)"\s*:\s*\[/;
 
 type RowMaker<Column extends string> = (value: unknown, line: number) => RawRow<Column>;
 
@@ -24,7 +28,10 @@ function createRowMaker<Column extends string>(finder: ColumnFinder<Column>): Ro
     }
     const values = Object.values(value);
     const cells: Cells<Column> = {};
-    for (const { column, index } of placed) cells[column] = values[index] === '' ? undefined : values[index];
+    for (const { column, index, path } of placed) {
+      const cell = path ? reach(values[index], path) : values[index];
+      cells[column] = cell === '' ? undefined : cell;
+    }
     return { line, cells, fault };
   };
 }
@@ -37,7 +44,7 @@ async function* readLines<Column extends string>(
   const parse = (text: string): RawRow<Column>[] => {
     line++;
     try {
-      return text.trim() ? [toRow(JSON.parse(text), line)] : [];
+      return text.trim() ? [toRow(parseJson(text), line)] : [];
     } catch (error) {
       return [{ line, cells: {}, fault: `not valid JSON: ${(error as Error).message}` }];
     }
@@ -66,8 +73,9 @@ async function* readDocument<Column extends string>(
       throw new Error(`a JSON document may have ${MAX_DOCUMENT_LENGTH} characters; use JSON Lines or CSV`);
     }
   }
-  const document = JSON.parse(text);
-  const items: unknown = Array.isArray(document) ? document : document[list];
+  const document = parseJson(text) as Record<string, unknown>;
+  const [onlyList, another] = Object.values(document).filter(Array.isArray);
+  const items = Array.isArray(document) ? document : (document[list] ?? (another ? undefined : onlyList));
   if (!Array.isArray(items))
     throw new Error(`expected a list, {"${list}": [...]}, or one object on each line`);
   yield items.map((item, index) => toRow(item, index + 1));
@@ -82,7 +90,9 @@ export function jsonRows<Column extends string>(
 ): RowSource<Column> | undefined {
   const toRow = createRowMaker(finder);
   const documentStart = new RegExp(String.raw`^\s*(\[\s*[{\]]|\{ *\r?\n|\{\s*"${list}"\s*:\s*\[)`);
-  if (documentStart.test(head)) return { unit: 'item', batches: readDocument(chunks, toRow, list) };
+  const isWrapped = WRAPPER.test(head) && !/\n\{/.test(head);
+  if (isWrapped || documentStart.test(head))
+    return { unit: 'item', batches: readDocument(chunks, toRow, list) };
   // A comment or a code fence above the first object is one bad row, not a sign of CSV.
   return /^\s*((```|#|\/\/).*\r?\n)?\{/.test(head)
     ? { unit: 'line', batches: readLines(chunks, toRow) }

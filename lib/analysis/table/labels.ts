@@ -1,6 +1,11 @@
+import { hash } from 'node:crypto';
 import type * as z from 'zod';
-import { describeIssues, InputError } from '../../core/input.ts';
+import { describeIssues, InputError, idSchema, MAX_ID_BYTES } from '../../core/input.ts';
 import { readText } from './cells.ts';
+
+const HASH_LENGTH = 8;
+/** Values that do not recur after all, such as free text, must not fill the memory. */
+const MAX_REMEMBERED = 4_000_000;
 
 export function check<Schema extends z.ZodType>(
   column: string,
@@ -24,6 +29,7 @@ export function remembering<Value>(
       // A cell is a view into a chunk of the file. Keeping it, and not a copy, would keep the whole chunk.
       const copy = typeof cell === 'string' ? JSON.parse(JSON.stringify(cell)) : cell;
       value = read(copy);
+      if (known.size >= MAX_REMEMBERED) known.clear();
       known.set(copy, value);
     }
     return value;
@@ -33,4 +39,19 @@ export function remembering<Value>(
 /** Makes a reader for a column of ids or names. */
 export function labelReader(column: string, schema: z.ZodString): (cell: unknown) => string | undefined {
   return remembering((cell) => check(column, schema, readText(column, cell)));
+}
+
+/** Text that is too long keeps its start, and ends in a hash that tells it from others with that start. */
+export function shorten(text: string, maxBytes: number): string {
+  if (text.length * 3 <= maxBytes || Buffer.byteLength(text) <= maxBytes) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - HASH_LENGTH - 1));
+  return `${text.slice(0, read)}~${hash('sha256', text, 'hex').slice(0, HASH_LENGTH)}`;
+}
+
+/** An answer or a gold answer. JSON may have a number, true or false, or a list of choices in any order. */
+export function readLabel(column: string, cell: unknown): string | undefined {
+  if (cell === undefined || cell === null) return undefined;
+  const parts = [cell].flat().map((part) => (typeof part === 'object' ? JSON.stringify(part) : String(part)));
+  const text = parts.sort().join(';');
+  return text === '' ? undefined : check(column, idSchema, shorten(text, MAX_ID_BYTES));
 }

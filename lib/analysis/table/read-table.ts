@@ -1,12 +1,12 @@
 import { InputError } from '../../core/input.ts';
-import { AmbiguityError, readEmbeddedJson } from './cells.ts';
-import { ColumnFinder } from './columns.ts';
+import { AmbiguityError, foldWord, readEmbeddedJson } from './cells.ts';
+import { ColumnFinder, conditionColumn } from './columns.ts';
 import { csvRows } from './csv-rows.ts';
 import { jsonRows } from './json-rows.ts';
 import { NumberReader } from './numbers.ts';
 import { peek, readChunks } from './text.ts';
 import { TimeReader } from './times.ts';
-import type { BadRow, Cells, RawRow, ReadOptions, TableSpec } from './types.ts';
+import type { BadRow, Cells, Condition, RawRow, ReadOptions, RowSource, TableSpec } from './types.ts';
 
 /** Reads the cells whose meaning depends on how the file at hand writes them. */
 export interface Notation {
@@ -19,22 +19,91 @@ export interface Notation {
 /** Where a row is, for a fault that is found after it was read. */
 export type Place = Pick<BadRow, 'line' | 'unit'>;
 
-/** Turns cells into an item. It throws an `InputError` for a bad row, and returns undefined to drop one quietly. */
+/**
+ * Turns cells into an item. It throws an `InputError` for a bad row, and returns undefined to drop one quietly.
+ * It is called again for a row whose number or time was in doubt, once the rest of the file has been consulted.
+ */
 export type RowParser<Column extends string, Item> = (
   cells: Cells<Column>,
   notation: Notation,
   place: Place,
 ) => Item | undefined;
 
+function createFilter(conditions: readonly Condition[]): (cells: Cells<string>) => boolean {
+  const tests = conditions.map(({ values, negated }, index) => {
+    const [column, words] = [conditionColumn(index), new Set(values.map(foldWord))];
+    return (cells: Cells<string>) => words.has(foldWord(String(cells[column] ?? ''))) !== negated;
+  });
+  return (cells) => tests.every((test) => test(cells));
+}
+
+/** The rows that meet `--where`, still as cells. */
+async function* readRows<Column extends string>(
+  file: string,
+  spec: TableSpec<Column>,
+  options: ReadOptions,
+): AsyncGenerator<Omit<RowSource<Column>, 'batches'> & { rows: RawRow<Column>[] }> {
+  const text = readChunks(file, options);
+  try {
+    const finder = new ColumnFinder(spec, options);
+    const { head, chunks } = await peek(text);
+    if (!head.trim()) throw new Error('the file is empty');
+    const { batches, ...format } = jsonRows(head, chunks, finder, spec.list) ?? csvRows(head, chunks, finder);
+    const { where = [] } = options;
+    const meets = createFilter(where);
+    const isKept = ({ cells }: RawRow<Column>): boolean => {
+      // A row that could not be split has no cells to test.
+      if (meets(cells) || Object.keys(cells).length === 0) return true;
+      options.onPassedOver?.('not chosen by --where');
+      return false;
+    };
+    const reached = new Set<Column>();
+    let hasRows = false;
+    for await (const all of batches) {
+      for (const column of finder.nested)
+        if (!reached.has(column) && all.some(({ cells }) => cells[column] !== undefined)) reached.add(column);
+      const rows = where.length > 0 ? all.filter(isKept) : all;
+      hasRows ||= rows.length > 0;
+      if (rows.length > 0) yield { ...format, rows };
+    }
+    const mistyped = (Object.keys(spec.columns) as Column[]).find(
+      (column) => finder.isPath(column) && finder.nested.has(column) && !reached.has(column),
+    );
+    if (mistyped && hasRows)
+      throw new Error(`no row has a value at ${options.column?.[mistyped]}; check --column`);
+    if (where.length > 0 && !hasRows) throw new Error('no row meets --where');
+  } finally {
+    await text.return(undefined);
+  }
+}
+
+function createNotation(
+  spec: TableSpec<string>,
+  options: ReadOptions,
+  separator: string | undefined,
+): Notation {
+  const numbers = new NumberReader(options.decimal, separator, spec.large);
+  const times = new TimeReader(options.dates, options);
+  numbers.hasSeenAll = times.hasSeenAll = false;
+  const isCsv = separator !== undefined;
+  return { isCsv, numbers, times, json: isCsv ? readEmbeddedJson : (_column, cell) => cell };
+}
+
 function learnNotation<Column extends string>(
   { numbers, times }: Notation,
   spec: TableSpec<Column>,
   rows: readonly RawRow<Column>[],
 ): void {
-  for (const { cells } of rows) {
-    for (const column of spec.numbers ?? []) numbers.learn(cells[column]);
-    for (const column of spec.times ?? []) times.learn(cells[column]);
+  for (const { cells, fault } of rows) {
+    if (fault) continue;
+    for (const column of spec.numbers ?? []) numbers.learn(column, cells[column]);
+    for (const column of spec.times ?? []) times.learn(column, cells[column]);
   }
+}
+
+/** The same options, for a second reading that tells nobody of anything. */
+export function quietly<Options extends ReadOptions>(options: Options): Options {
+  return { ...options, onBadRow() {}, onPassedOver: undefined, onProgress: undefined, warn: undefined };
 }
 
 /**
@@ -47,41 +116,36 @@ export async function* readTable<Column extends string, Item>(
   options: ReadOptions,
   parseRow: RowParser<Column, Item>,
 ): AsyncGenerator<Item[]> {
-  const text = readChunks(file, options.onProgress);
+  let notation: Notation | undefined;
   try {
-    const finder = new ColumnFinder(spec, options);
-    const { head, chunks } = await peek(text);
-    if (!head.trim()) throw new Error('the file is empty');
-    const { unit, separator, batches } =
-      jsonRows(head, chunks, finder, spec.list) ?? csvRows(head, chunks, finder);
-    const notation: Notation = {
-      isCsv: separator !== undefined,
-      numbers: new NumberReader(options.decimal, separator),
-      times: new TimeReader(options.dates),
-      json: separator === undefined ? (_column, cell) => cell : readEmbeddedJson,
-    };
-
-    let isFirst = true;
-    for await (const rows of batches) {
-      if (isFirst) learnNotation(notation, spec, rows);
-      isFirst = false;
+    for await (const { rows, unit, separator } of readRows(file, spec, options)) {
+      if (!notation) {
+        notation = createNotation(spec, options, separator);
+        learnNotation(notation, spec, rows);
+      }
       const items: Item[] = [];
-      for (const { line, cells, fault } of rows) {
+      for (let index = 0; index < rows.length; index++) {
+        const { line, cells, fault } = rows[index] as RawRow<Column>;
         try {
           if (fault) throw new InputError(fault);
           const item = parseRow(cells, notation, { line, unit });
           if (item !== undefined) items.push(item);
         } catch (error) {
-          if (error instanceof AmbiguityError) throw new Error(`${unit} ${line}: ${error.message}`);
-          if (!(error instanceof InputError)) throw error;
-          options.onBadRow({ file, line, unit, reason: error.message });
+          if (error instanceof InputError) options.onBadRow({ file, line, unit, reason: error.message });
+          else if (!(error instanceof AmbiguityError)) throw error;
+          else if (notation.times.hasSeenAll) throw new Error(`${unit} ${line}: ${error.message}`);
+          else {
+            // The top of a file nearly always settles its notation. Only a doubt is worth a pass over the rest.
+            for await (const all of readRows(file, spec, quietly(options)))
+              learnNotation(notation, spec, all.rows);
+            notation.numbers.hasSeenAll = notation.times.hasSeenAll = true;
+            index--;
+          }
         }
       }
       if (items.length > 0) yield items;
     }
   } catch (error) {
     throw new Error(`${file}: ${(error as Error).message}`, { cause: error });
-  } finally {
-    await text.return(undefined);
   }
 }

@@ -1,108 +1,177 @@
 import { AmbiguityError, badCell, isMissing, quote } from './cells.ts';
-import type { TableOptions } from './types.ts';
+import { DateOrders } from './date-order.ts';
+import { type DateReadings, readDate } from './dates.ts';
+import {
+  type CountUnit,
+  countsFromStart,
+  digitsOf,
+  fromCount,
+  isBelievable,
+  readLength,
+  TELLING_UNITS,
+} from './time-units.ts';
+import type { DateOrder, TableOptions } from './types.ts';
 
-type Order = NonNullable<TableOptions['dates']>;
-
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
-const WEEKDAY = '(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?';
-const PART = String.raw`(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?`;
-const DATE = String.raw`${PART}([-/. ]) ?${PART}[-/., ] ?(\d{1,4})`;
-const CLOCK = String.raw`(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,9}))?)? ?([ap]m)?`;
-const ZONE = String.raw` ?(?:z|utc|gmt)?(?:([+-])([01]?\d)(?::?([0-5]\d))?)?`;
-// Date.parse is no help: it guesses the order of day and month, takes the machine's zone, and accepts 30 February.
-const TIME = new RegExp(`^${WEEKDAY}${DATE}(?:(?:t|,? +)${CLOCK}${ZONE})?$`, 'i');
-
-/** Counts from 1e8 up to 1e11 are 1973 to 5138 as seconds, but all before 1974 as milliseconds. */
-const SECONDS_FROM = 1e8;
-const SECONDS_BELOW = 1e11;
 const YEAR_10000 = Date.UTC(10_000, 0);
+/** As our exports write a time. They hold whatever a client's clock said, so any year is taken. */
+const EXPORTED = /^(\d{4}|[+-]\d{6})-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+/** The commonest form, on a day that every month has. `Date.parse` is safe for it, and several times faster. */
+const PLAIN = /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?Z$/;
+/** What MySQL, .NET, Windows, SQL Server and spreadsheets store for a date that was never set. */
+const UNSET =
+  /^(0000-00-00|0001-01-01|0?1[/.]0?1[/.]0001|1601-01-01|1753-01-01|1899-12-3[01]|1900-01-01)(?!\d)/;
+/** A spreadsheet's default for a number of 12 digits or more, which leaves a time good to a few hours. */
+const ROUNDED = /^\d(\.\d{1,5})?E\+1\d$/;
 
-function fromCount(count: number): number | undefined {
-  if (count < SECONDS_FROM) return Number.isInteger(count) ? count : undefined;
-  return Math.round(count < SECONDS_BELOW ? count * 1000 : count);
+const UNIT_NAMES: Partial<Record<CountUnit, string>> = {
+  compact: 'dates such as 20240301',
+  spreadsheet: "a spreadsheet's days",
+  julian: 'Julian days',
+};
+
+/** What the values of one column have shown. */
+interface ColumnState {
+  orders: DateOrders;
+  /** The units that fit every number so far, best first. Reading a number settles on the first. */
+  units: readonly CountUnit[];
+  lastCell?: unknown;
+  lastTime?: number | undefined;
 }
 
-function midnight(yearText: string, monthText: string, dayText: string): number | undefined {
-  const shortYear = Number(yearText);
-  const year = yearText.length === 2 ? shortYear + (shortYear < 70 ? 2000 : 1900) : shortYear;
-  const month = Number(monthText) || MONTHS.findIndex((name) => name.startsWith(monthText.toLowerCase())) + 1;
-  const day = Number(dayText);
-  const time = Date.UTC(year, month - 1, day);
-  const exists = year >= 1000 && month >= 1 && month <= 12 && day >= 1 && time < Date.UTC(year, month);
-  return exists ? time : undefined;
+/** A time as text. MongoDB, Firestore and older .NET wrap theirs. */
+function unwrap(cell: unknown): string {
+  if (typeof cell === 'string')
+    return cell[0] === '/' ? (/^\/Date\((\d+)([+-]\d{4})?\)\/$/.exec(cell)?.[1] ?? cell) : cell;
+  if (typeof cell !== 'object' || cell === null) return String(cell);
+  const { $date, $numberLong, _seconds, _nanoseconds, ...plain } = cell as Record<string, unknown>;
+  if ($date ?? $numberLong) return unwrap($date ?? $numberLong);
+  const nanoseconds = Number(_nanoseconds ?? plain.nanoseconds ?? plain.nanos ?? 0);
+  return new Date(Number(_seconds ?? plain.seconds) * 1000 + Math.floor(nanoseconds / 1e6)).toJSON() ?? '';
 }
 
-/** Milliseconds from midnight UTC. */
-function sinceMidnight(match: RegExpExecArray): number | undefined {
-  const [hourText = 0, minute = 0, second = 0, fraction = '', half, sign, zoneHours = 0, zoneMinutes = 0] =
-    match.slice(5);
-  let hour = Number(hourText);
-  if (hour > (half ? 12 : 23)) return undefined;
-  if (half) hour = (hour % 12) + (half.toLowerCase() === 'pm' ? 12 : 0);
-  const offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
-  const milliseconds = Number(fraction.padEnd(3, '0').slice(0, 3));
-  return ((hour * 60 + Number(minute) - offset) * 60 + Number(second)) * 1000 + milliseconds;
-}
-
-/** Reads one file's times. Dates that can be read only one way, such as 13/02/2024, settle the others. */
+/** Reads one file's times. Each column has one order of day and month, and one unit. */
 export class TimeReader {
-  readonly #given: Order | undefined;
-  readonly #seen = new Set<Order>();
-  #lastCell: unknown;
-  #lastTime: number | undefined;
+  /** Until it has learned from the whole file, it assumes nothing. */
+  hasSeenAll = true;
+  readonly #order: DateOrder | undefined;
+  readonly #unit: TableOptions['times'];
+  readonly #start: number;
+  readonly #columns = new Map<string, ColumnState>();
 
-  constructor(given: Order | undefined) {
-    this.#given = given;
+  constructor(order: DateOrder | undefined, { times, start }: Pick<TableOptions, 'times' | 'start'> = {}) {
+    if (start !== undefined && !(times && countsFromStart(times)))
+      throw new Error('--start needs the unit that the times count, such as --times s');
+    this.#order = order;
+    this.#unit = times;
+    this.#start = start === undefined ? 0 : (new TimeReader(order).read('--start', start) ?? 0);
   }
 
-  learn(cell: unknown): void {
-    const match = typeof cell === 'string' && TIME.exec(cell.replace(/\s/g, ' '));
-    if (match) this.#days(match);
-  }
-
-  /** Milliseconds since 1970. A time without a zone is UTC, whatever the machine's zone. */
-  read(column: string, cell: unknown): number | undefined {
-    if (cell === this.#lastCell) return this.#lastTime;
-    if (isMissing(cell)) return undefined;
-    const time = typeof cell === 'object' ? undefined : this.#parse(column, String(cell));
-    if (time === undefined || time < 0 || time >= YEAR_10000) {
-      throw badCell(column, cell, 'a time from 1970 on, such as 2024-03-01T10:00:00Z');
+  learn(column: string, cell: unknown): void {
+    if (isMissing(cell)) return;
+    const [text, state] = [unwrap(cell), this.#stateOf(column)];
+    const digits = digitsOf(text);
+    if (digits === undefined) {
+      const date = PLAIN.test(text) ? undefined : readDate(text);
+      if (date?.needsOrder) state.orders.learn(date);
+    } else {
+      const left = state.units.filter((unit) => isBelievable(digits, unit));
+      if (left.length > 0) state.units = left;
     }
-    this.#lastCell = cell;
-    this.#lastTime = time;
-    return time;
   }
 
-  #parse(column: string, text: string): number | undefined {
-    const match = TIME.exec(text) ?? TIME.exec(text.replace(/\s/g, ' '));
-    if (!match)
-      return /^\d+([.,]\d+)?(e\+?\d+)?$/i.test(text) ? fromCount(Number(text.replace(',', '.'))) : undefined;
-    const [day, otherDay] = this.#days(match);
-    if (otherDay !== undefined) {
+  /** Milliseconds since 1970. */
+  read(column: string, cell: unknown): number | undefined {
+    if (cell === undefined) return undefined;
+    const state = this.#stateOf(column);
+    if (cell !== state.lastCell) {
+      state.lastTime = this.#parse(column, cell, state);
+      state.lastCell = cell;
+    }
+    return state.lastTime;
+  }
+
+  #stateOf(column: string): ColumnState {
+    let state = this.#columns.get(column);
+    if (!state) {
+      state = { orders: new DateOrders(), units: TELLING_UNITS };
+      this.#columns.set(column, state);
+    }
+    return state;
+  }
+
+  #parse(column: string, cell: unknown, state: ColumnState): number | undefined {
+    const text = unwrap(cell);
+    if (PLAIN.test(text) || (EXPORTED.test(text) && new Date(text).toJSON() === text))
+      return Date.parse(text);
+    const digits = digitsOf(text);
+    // Among real dates, 0 is one that was never set.
+    const isUnset = digits === undefined ? UNSET.test(text) : Number(digits) === 0 && !this.#hasStart();
+    if (isUnset || isMissing(cell)) return undefined;
+    const date = digits === undefined ? readDate(text) : undefined;
+    let time: number | undefined;
+    if (digits !== undefined) time = this.#fromNumber(column, digits, state);
+    else time = date ? this.#fromDate(column, text, date, state) : this.#fromLength(column, text);
+    if (time !== undefined && time >= 0 && time < YEAR_10000) return time;
+    throw badCell(column, cell, 'a time from 1970 on, such as 2024-03-01T10:00:00Z');
+  }
+
+  #hasStart(): boolean {
+    return this.#unit !== undefined && countsFromStart(this.#unit);
+  }
+
+  #fromDate(column: string, text: string, date: DateReadings, { orders }: ColumnState): number | undefined {
+    if (this.#order || !date.needsOrder) return date[this.#order ?? 'dmy'];
+    if (!orders.learn(date)) {
       throw new AmbiguityError(
-        `${column}: ${quote(text)} may have the day or the month first; say which with --dates dmy or --dates mdy`,
+        `${column}: ${quote(text)} has its day and month in another order than other dates of the column; say which is right with --dates dmy, mdy or ymd`,
       );
     }
-    const clock = sinceMidnight(match);
-    return day === undefined || clock === undefined ? undefined : day + clock;
+    const [order, ...others] = orders.choose(date, this.hasSeenAll);
+    if (others.length === 0) return order && date[order];
+    const options = [order, ...others].map((name) => `--dates ${name}`).join(' or ');
+    throw new AmbiguityError(
+      `${column}: ${quote(text)} can be read in several ways; say which with ${options}`,
+    );
   }
 
-  /** The day that a date means, or both if that is in doubt. */
-  #days([, first = '', separator, second = '', third = '']: RegExpExecArray): Array<number | undefined> {
-    if (first.length === 4 && Number(first) > 0) return [midnight(first, second, third)];
-    const dmy = midnight(third, second, first);
-    const mdy = midnight(third, first, second);
-    if (Number.isNaN(Number(first + second))) return [dmy ?? mdy];
-    if (this.#given) return [this.#given === 'dmy' ? dmy : mdy];
-    if (dmy === mdy) return [dmy];
-    if (dmy === undefined || mdy === undefined) {
-      this.#seen.add(dmy === undefined ? 'mdy' : 'dmy');
-      return [dmy ?? mdy];
+  #fromNumber(column: string, digits: string, state: ColumnState): number | undefined {
+    if (ROUNDED.test(digits)) {
+      throw new AmbiguityError(
+        `${column}: ${quote(digits)} is a time that a spreadsheet has rounded; go back to the original file, or leave the times unread with --column ${column}=`,
+      );
     }
-    if (this.#seen.size === 1) return [this.#seen.has('dmy') ? dmy : mdy];
-    // The countries that write dots put the day first.
-    return this.#seen.size === 0 && separator === '.' ? [dmy] : [dmy, mdy];
+    const given = this.#unit;
+    if (given === 'elapsed') return undefined;
+    if (given && given !== 'mixed') {
+      const time = fromCount(digits, given);
+      return time === undefined ? undefined : this.#start + time;
+    }
+    const unit = (given ? TELLING_UNITS : state.units.slice(0, 1)).find((one) => isBelievable(digits, one));
+    if (given) return unit && fromCount(digits, unit);
+    if (unit) {
+      if (state.units.length > 1) state.units = [unit];
+      return fromCount(digits, unit);
+    }
+    if (state.units === TELLING_UNITS) {
+      // Nothing was learned, as for a value that stands alone.
+      this.learn(column, digits);
+      if (state.units !== TELLING_UNITS) return this.#fromNumber(column, digits, state);
+      throw new AmbiguityError(
+        `${column}: ${digits} does not show its unit; for times counted from a start, give it, as in --times s or --times ms, or leave the column unread with --column ${column}=`,
+      );
+    }
+    const [usual = 's'] = state.units;
+    throw new AmbiguityError(
+      `${column}: ${digits} does not fit other times of the column, which look like ${UNIT_NAMES[usual] ?? `a count in ${usual}`}; give their one unit, as in --times s or --times ms, or --times mixed to judge each by its size`,
+    );
+  }
+
+  #fromLength(column: string, text: string): number | undefined {
+    const seconds = readLength(text);
+    if (seconds === undefined) return undefined;
+    if (this.#unit === 'elapsed') return this.#start + Math.round(seconds * 1000);
+    throw new AmbiguityError(
+      `${column}: ${quote(text)} has no date; give --times elapsed if it counts from a start, or name another column with --column ${column}=NAME`,
+    );
   }
 }

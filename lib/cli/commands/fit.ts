@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { FitOptions } from '../fit.ts';
-import { addSettingsOptions, addTableOptions, parseNumber } from '../options.ts';
+import { addLogOptions, addSettingsOptions, parseNumber } from '../options.ts';
 
 function parseHoldout(text: string): number {
   const share = parseNumber(text);
@@ -25,7 +25,7 @@ export function declareFit(program: Command): void {
           .filter(Boolean),
     )
     .option('--holdout <share>', 'the share of the log, from its end, to check on', parseHoldout, 0.2);
-  addTableOptions(addSettingsOptions(command)).action(async (log: string, options: FitOptions) => {
+  addLogOptions(addSettingsOptions(command)).action(async (log: string, options: FitOptions) => {
     const { fit } = await import('../fit.ts');
     await fit(log, options);
   });

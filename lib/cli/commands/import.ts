@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ImportOptions } from '../import.ts';
-import { addServiceOptions, addTableOptions } from '../options.ts';
+import { addLogOptions, addServiceOptions } from '../options.ts';
 
 export function declareImport(program: Command): void {
   const command = program
@@ -11,7 +11,7 @@ export function declareImport(program: Command): void {
     .option('--levels', 'the file is a catalogue of levels, not a log')
     .option('--source <name>', "tells this log's rows from identical ones in another that has no ids")
     .option('--no-wait', 'return once everything is accepted, before it is rated');
-  addTableOptions(command).action(async (file: string, options: ImportOptions) => {
+  addLogOptions(command).action(async (file: string, options: ImportOptions) => {
     const { importFile } = await import('../import.ts');
     await importFile(file, options);
   });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addCompareOption, addSettingsOptions, addTableOptions } from '../options.ts';
+import { addCompareOption, addLogOptions, addSettingsOptions } from '../options.ts';
 import type { ReplayOptions } from '../replay.ts';
 
 export function declareReplay(program: Command): void {
@@ -10,7 +10,7 @@ export function declareReplay(program: Command): void {
     .requiredOption('--out <dir>', 'the folder for players.csv, levels.csv and predictions.csv')
     .option('--levels <catalogue>', 'levels to load first');
   addCompareOption(addSettingsOptions(command));
-  addTableOptions(command).action(async (log: string, options: ReplayOptions) => {
+  addLogOptions(command).action(async (log: string, options: ReplayOptions) => {
     const { replay } = await import('../replay.ts');
     await replay(log, options);
   });

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addSettingsOptions, addTableOptions, parseNumber } from '../options.ts';
+import { addLogOptions, addSettingsOptions, parseNumber } from '../options.ts';
 import type { ReportOptions } from '../report.ts';
 
 function addWeights(text: string, earlier: ReadonlyMap<string, number> = new Map()): Map<string, number> {
@@ -48,7 +48,7 @@ export function declareReport(program: Command): void {
     )
     .option('--alpha <p>', 'the level of significance (default: 0.05)', parseNumber)
     .option('--visit-gap <minutes>', 'the pause that ends a visit (default: 30)', parseNumber);
-  addTableOptions(addSettingsOptions(command)).action(async (log: string, options: ReportOptions) => {
+  addLogOptions(addSettingsOptions(command)).action(async (log: string, options: ReportOptions) => {
     const { report } = await import('../report.ts');
     await report(log, options);
   });

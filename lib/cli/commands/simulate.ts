@@ -1,5 +1,11 @@
 import { type Command, Option } from 'commander';
-import { addCompareOption, addSettingsOptions, decimalOption, parseNumber } from '../options.ts';
+import {
+  addCompareOption,
+  addSettingsOptions,
+  decimalOption,
+  encodingOption,
+  parseNumber,
+} from '../options.ts';
 import type { SimulateOptions } from '../simulate.ts';
 
 const WORLD_OPTIONS = [
@@ -29,7 +35,8 @@ export function declareSimulate(program: Command): void {
         'skills',
       ]),
     )
-    .addOption(decimalOption());
+    .addOption(decimalOption())
+    .addOption(encodingOption());
   addCompareOption(addSettingsOptions(command));
   for (const [flags, description] of WORLD_OPTIONS) command.option(flags, description, parseNumber);
   command.action(async (options: SimulateOptions) => {

@@ -1,6 +1,6 @@
 import { textSchema } from '../input.ts';
 
-const MAX_SKILL_BYTES = 64;
+export const MAX_SKILL_BYTES = 64;
 export const MAX_SKILLS = 16;
 
 export const skillSchema = textSchema(MAX_SKILL_BYTES);

@@ -7,7 +7,7 @@ describe('numbers', () => {
   test.each(['en-US', 'de-DE', 'fr-FR', 'de-CH', 'sv-SE'])('as %s formats them', (locale) => {
     const { format } = new Intl.NumberFormat(locale);
     const reader = new NumberReader(undefined, ';');
-    reader.learn(format(0.5));
+    reader.learn('n', format(0.5));
     fc.assert(
       fc.property(fc.integer(), fc.constantFrom(1, 10, 1000), (whole, scale) => {
         expect(reader.read('n', format(whole / scale))).toBe(whole / scale);
@@ -23,7 +23,7 @@ describe('numbers', () => {
     expect(new NumberReader(undefined, ',').read('n', '1.234')).toBe(1.234);
   });
 
-  test.each(['0x10', 'Infinity', '1e999', '1,2,3', '.', 'about 3', '#DIV/0!', true])('refuses %s', (cell) => {
+  test.each(['0x10', 'Infinity', '1e999', '1,2,3', 'about 3', '#DIV/0!', true])('refuses %s', (cell) => {
     expect(() => new NumberReader(undefined, ',').read('n', cell)).toThrow('must be a number');
   });
 });
@@ -44,7 +44,7 @@ describe('times', () => {
     expect(new TimeReader(undefined).read('time', cell)).toBe(Date.parse(iso));
   });
 
-  test.each(['2023-02-29', '2024-13-01', '2024-03-01 25:00', '1969-12-31', '45352.4', '10:00', '-5'])(
+  test.each(['2023-02-29', '2024-13-01', '2024-03-01 25:00', '1969-12-31', '10:00', '-5'])(
     'refuses %s',
     (cell) => {
       expect(() => new TimeReader(undefined).read('time', cell)).toThrow('must be a time');

@@ -1,0 +1,51 @@
+import type { QueuedOutcome } from '../../core/outcome.ts';
+import { SKILL_COLUMNS } from '../skills.ts';
+import type { Cells, TableSpec } from '../table/types.ts';
+
+export const NUMBERS = ['credit', 'seconds', 'moves', 'score'] as const;
+
+const COLUMNS = {
+  player: ['player id', 'Anon Student Id'],
+  level: ['level id', 'Problem Name'],
+  result: ['outcome', 'First Attempt'],
+  answer: [],
+  attempts: [],
+  wins: [],
+  id: [],
+  time: ['timestamp'],
+  credit: [],
+  seconds: [],
+  moves: [],
+  score: [],
+  components: [],
+  data: [],
+  ...SKILL_COLUMNS,
+  arm: [],
+  segment: [],
+  // What the service recorded.
+  excluded: [],
+  void: [],
+  receivedAt: [],
+  sequence: [],
+  rated: [],
+  graded: [],
+} as const satisfies Partial<Record<keyof QueuedOutcome, unknown>> & Record<string, readonly string[]>;
+
+export type Column = keyof typeof COLUMNS;
+
+export const LOG: TableSpec<Column> = {
+  columns: COLUMNS,
+  required: ['player', 'level'],
+  oneOf: [['result'], ['answer'], ['attempts', 'wins']],
+  ids: ['player', 'level', 'id'],
+  lists: ['skills'],
+  numbers: [...NUMBERS, 'attempts', 'wins'],
+  large: ['attempts', 'wins'],
+  times: ['time', 'receivedAt'],
+  list: 'outcomes',
+};
+
+/** Other tools have columns of these names too, but not all three. */
+export function isExported(cells: Cells<Column>): boolean {
+  return cells.receivedAt !== undefined && 'sequence' in cells && 'rated' in cells;
+}
