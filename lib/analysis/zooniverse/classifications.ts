@@ -1,117 +1,88 @@
-import * as z from 'zod';
-import { InputError } from '../../core/input.ts';
-import { badCell, isMissing, missingCell, readBoolean, readText } from '../table/cells.ts';
-import { readTable } from '../table/read-table.ts';
-import type { ReadOptions } from '../table/types.ts';
+import { idSchema } from '../../core/input.ts';
+import { badCell, isTrue, missingCell, readText } from '../table/cells.ts';
+import { labelReader } from '../table/labels.ts';
+import { reach } from '../table/paths.ts';
+import { type Notation, type Place, readTable } from '../table/read-table.ts';
+import type { Cells, ReadOptions, TableSpec } from '../table/types.ts';
+import { type Annotation, readAnnotations } from './annotations.ts';
 
-const CLASSIFICATIONS = {
-  columns: {
-    classification_id: [],
-    user_name: [],
-    workflow_id: [],
-    created_at: [],
-    gold_standard: [],
-    metadata: [],
-    annotations: [],
-    subject_ids: ['subject id'],
-  },
-  required: ['classification_id', 'user_name', 'workflow_id', 'annotations', 'subject_ids'],
+const COLUMNS = {
+  classification_id: [],
+  user_name: [],
+  workflow_id: [],
+  workflow_version: [],
+  created_at: [],
+  gold_standard: [],
+  metadata: [],
+  annotations: [],
+  subject_ids: ['subject id'],
+  subject_data: [],
+} as const;
+
+type Column = keyof typeof COLUMNS;
+
+const CLASSIFICATIONS: TableSpec<Column> = {
+  columns: COLUMNS,
+  required: ['classification_id', 'user_name', 'workflow_id', 'annotations'],
+  // Exports from before 2016 name their subjects only in subject_data.
+  oneOf: [['subject_ids'], ['subject_data']],
+  ids: ['classification_id', 'subject_ids'],
   times: ['created_at'],
-} as const;
-
-type Column = keyof typeof CLASSIFICATIONS.columns;
-
-const GOLD = {
-  columns: { subject: ['subject id', 'subject ids', 'level'], answer: ['gold', 'gold answer', 'choice'] },
-  required: ['subject', 'answer'],
-} as const;
+};
 
 export interface Classification {
+  place: Place;
   id: string;
   volunteer: string;
   workflow: string;
+  version: string;
   subject: string;
   time: number | undefined;
   seconds: number | undefined;
   isGold: boolean;
-  /** Each task's value, as Zooniverse wrote it. */
-  tasks: Map<string, unknown>;
-}
-
-const annotationsSchema = z.array(z.object({ task: z.string(), value: z.unknown().optional() }));
-const sessionSchema = z.object({ started_at: z.string(), finished_at: z.string() });
-
-function required(column: string, cell: unknown): string {
-  const text = readText(column, cell);
-  if (text === undefined) throw missingCell(column);
-  return text;
+  /** In the order in which they were made. */
+  annotations: Annotation[];
 }
 
 /** Zooniverse's ids are whole numbers, which pandas may have saved as 12.0. */
-const requiredId = (column: string, cell: unknown): string =>
-  required(column, cell).replace(/^(\d+)\.0+$/, '$1');
-
-/** A combo task holds the annotations of the tasks that it combines. */
-function flatten(annotations: z.output<typeof annotationsSchema>): [string, unknown][] {
-  return annotations.flatMap(({ task, value }) => {
-    const inner =
-      Array.isArray(value) && value[0]?.task ? annotationsSchema.safeParse(value).data : undefined;
-    return inner ? flatten(inner) : [[task, value] as [string, unknown]];
-  });
+export function readZooniverseId(column: string, cell: unknown): string {
+  const text = readText(column, cell);
+  if (text === undefined) throw missingCell(column);
+  // A copy, since a slice would keep its whole chunk of the file alive.
+  return Buffer.from(text.replace(/^(\d+)\.0+$/, '$1')).toString();
 }
 
-/** The volunteer's own clock gives these, so a time that runs backwards is dropped. */
+function readSubject(cells: Cells<Column>, { json }: Notation): string {
+  if ('subject_ids' in cells) return readZooniverseId('subject_ids', cells.subject_ids);
+  const subjects = Object.keys(Object(json('subject_data', cells.subject_data)));
+  return readZooniverseId('subject_data', subjects.join(';') || undefined);
+}
+
+/** The volunteer's own clock gives these, so a time that runs backwards is dropped, and so is broken metadata. */
 function secondsOf(metadata: unknown): number | undefined {
-  const session = sessionSchema.safeParse(metadata).data;
-  const seconds = session && (Date.parse(session.finished_at) - Date.parse(session.started_at)) / 1000;
-  return seconds !== undefined && seconds >= 0 ? seconds : undefined;
+  const at = (key: string): number => Date.parse(String(reach(metadata, [key])));
+  const seconds = (at('finished_at') - at('started_at')) / 1000;
+  return seconds >= 0 ? seconds : undefined;
 }
 
 export function readClassifications(file: string, options: ReadOptions): AsyncGenerator<Classification[]> {
-  return readTable<Column, Classification>(file, CLASSIFICATIONS, options, (cells, { json, times }) => {
-    const annotations = annotationsSchema.safeParse(json('annotations', cells.annotations)).data;
-    if (!annotations) throw badCell('annotations', cells.annotations, 'a JSON list of tasks');
+  const readVolunteer = labelReader('user_name', idSchema);
+  return readTable(file, CLASSIFICATIONS, options, (cells, notation, place) => {
+    const annotations = notation.json('annotations', cells.annotations);
+    if (!Array.isArray(annotations)) throw badCell('annotations', cells.annotations, 'a JSON list of tasks');
+    const volunteer = readVolunteer(cells.user_name);
+    if (volunteer === undefined) throw missingCell('user_name');
     return {
-      id: requiredId('classification_id', cells.classification_id),
-      volunteer: required('user_name', cells.user_name),
-      workflow: requiredId('workflow_id', cells.workflow_id),
-      subject: requiredId('subject_ids', cells.subject_ids),
-      time: times.read('created_at', cells.created_at),
-      seconds: secondsOf(json('metadata', cells.metadata)),
-      isGold: !isMissing(cells.gold_standard) && readBoolean('gold_standard', cells.gold_standard) === true,
-      tasks: new Map(flatten(annotations)),
+      place,
+      id: readZooniverseId('classification_id', cells.classification_id),
+      volunteer,
+      workflow: readZooniverseId('workflow_id', cells.workflow_id),
+      version: String(cells.workflow_version ?? ''),
+      subject: readSubject(cells, notation),
+      time: notation.times.read('created_at', cells.created_at),
+      seconds: secondsOf(cells.metadata),
+      isGold: isTrue(cells.gold_standard),
+      annotations: readAnnotations(annotations),
     };
   });
-}
-
-/** A set of choices as one text, in which order, letter case and outer spaces make no difference. Empty for none. */
-function canonical(choices: readonly string[]): string {
-  const parts = choices
-    .flatMap((choice) => choice.split(';'))
-    .map((part) => part.normalize().trim().toLowerCase());
-  return [...new Set(parts.filter(Boolean))].sort().join(';');
-}
-
-/** The answer to a question, survey, dropdown or text task. Undefined for what cannot be compared, such as a drawing. */
-export function answerOf(value: unknown): string | undefined {
-  const choices = [value ?? []].flat().map((item) => {
-    const { choice, label, value: chosen } = Object(item);
-    return typeof item === 'object' ? (choice ?? label ?? chosen) : item;
-  });
-  if (choices.some((choice) => choice === undefined || (choice && typeof choice === 'object')))
-    return undefined;
-  return canonical(choices.map((choice) => String(choice ?? '')));
-}
-
-/** A subject may take several rows, one for each choice. */
-export async function readGoldAnswers(file: string, options: ReadOptions): Promise<Map<string, string>> {
-  const answers = new Map<string, string>();
-  const batches = readTable(file, GOLD, options, ({ subject, answer }) => {
-    if (answer === undefined) throw new InputError('answer: is missing');
-    return [requiredId('subject', subject), [answer].flat().map(String)] as const;
-  });
-  for await (const rows of batches)
-    for (const [subject, choices] of rows)
-      answers.set(subject, canonical([answers.get(subject) ?? '', ...choices]));
-  return answers;
 }
