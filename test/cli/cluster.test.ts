@@ -111,3 +111,15 @@ it('recomputes profiles in a rebuild', SLOW, async () => {
   expect((await game.get('/players', { id: 'p10' })).components).toBeUndefined();
   expect((await game.get('/players', { id: 'p11' })).components).toEqual(OUTCOMES[1].components);
 });
+
+it('draws the styles of two components along one line', SLOW, async () => {
+  const out = freshPath();
+  const rows = Array.from({ length: 30 }, (_, n) => [
+    `p${n};kill;${7 + n * 3};1`,
+    `p${n};reach;${101 - n};1`,
+  ]);
+  await run('cluster', csvOf(rows.flat()), '--out', out);
+  const svg = readFileSync(join(out, 'styles.svg'), 'utf8');
+  const heights = Array.from(svg.matchAll(/<circle[^>]* cy="([^"]+)"/g), ([, y]) => y);
+  expect([heights.length > 10, new Set(heights).size]).toEqual([true, 1]);
+});

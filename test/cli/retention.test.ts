@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomLcg, randomNormal } from 'd3-random';
 import { expect, it } from 'vitest';
+import { readRounds } from '../../lib/analysis/retention/rounds.ts';
 import { resolveSettings } from '../../lib/core/settings.ts';
 import { fileOf, freshPath } from '../analysis/files.ts';
 import reference from '../analysis/retention/reference.json' with { type: 'json' };
@@ -116,4 +117,14 @@ it('names what is wrong with a row or a file', SLOW, async () => {
   const { stderr } = await run('retention', fileOf(`round,player,roundSeconds,skill\n${rows}`));
   expect(stderr.length).toBeLessThan(10);
   expect(stderr.at(-1)).toContain('--column retention=NAME');
+});
+
+it.each([
+  ['among codes', 'ZA', '1', ['za', 'na']],
+  ['among names', 'Ghana', '1', ['ghana']],
+  ['where other columns have it too', 'ZA', 'NA', ['za']],
+])('reads a country of NA %s', async (_name, other, age, expected) => {
+  const file = fileOf(`round,player,retention,country,age\n1,a,1,${other},1\n1,b,1,NA,${age}\n`);
+  const [round] = await readRounds(file, { onBadRow() {} });
+  expect([...round.choices.country.keys()]).toEqual(expected);
 });

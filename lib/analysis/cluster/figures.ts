@@ -14,6 +14,8 @@ export const FIGURE_FILES = ['styles.svg', 'skills.svg', 'style-radius.svg', 'sk
 
 const MAX_DOTS = 3000;
 const MAX_GROUPS_DRAWN = 30;
+/** Use rates are from 0 to 1. */
+const ROUNDING_ERROR = 1e-9;
 
 interface Dot {
   player: number;
@@ -31,7 +33,7 @@ function sampleDots({ groups }: Clustering, players: number): Dot[] {
   });
 }
 
-/** Each dot's use rates along their two principal components. */
+/** Each dot's use rates along their two principal components. One that holds only rounding error is all 0. */
 function project(profiles: Profiles, dots: readonly Dot[]): number[][] {
   const { width, points } = new StyleSpace(
     profiles,
@@ -39,10 +41,12 @@ function project(profiles: Profiles, dots: readonly Dot[]): number[][] {
   );
   const centred = Matrix.from1DArray(dots.length, width, points).center('column');
   const { eigenvectorMatrix } = new EigenvalueDecomposition(centred.gram(), { assumeSymmetric: true });
-  return centred
-    .mmul(eigenvectorMatrix)
-    .to2DArray()
-    .map((row) => [row.at(-1) ?? 0, row.at(-2) ?? 0]);
+  const projected = centred.mmul(eigenvectorMatrix);
+  const [x, y] = [width - 1, width - 2].map((column) => {
+    const values = column < 0 ? [] : projected.getColumn(column);
+    return values.some((value) => Math.abs(value) > ROUNDING_ERROR) ? values : [];
+  });
+  return dots.map((_, index) => [x?.[index] ?? 0, y?.[index] ?? 0]);
 }
 
 function styleMap(profiles: Profiles, { style }: Clustering, sample: readonly Dot[]): Markup {
@@ -53,15 +57,17 @@ function styleMap(profiles: Profiles, { style }: Clustering, sample: readonly Do
     y: places[index]?.[1] ?? 0,
     isNoise: style.labels[dot.player] === NOISE,
   }));
+  // Two components' shares add up to 1, so their players lie on a line.
+  const isLine = dots.every(({ y }) => y === 0);
   const clustered = dots.filter(({ isNoise }) => !isNoise);
   const colour = (dot: Dot): string => colourOf(dot.style);
   const nameOf = ([first]: Dot[]): string => `style${(first?.style ?? 0) + 1}`;
   return draw('Players by style. A cross is noise, in the colour of the style that took it in.', {
-    height: 480,
+    height: isLine ? 140 : 480,
     inset: 10,
     marginLeft: 50,
     x: { label: 'Use rates, first principal component (× is noise)' },
-    y: { label: 'Second principal component' },
+    y: isLine ? { axis: null, domain: [-1, 1] } : { label: 'Second principal component' },
     color: { type: 'identity' },
     marks: [
       Plot.dot(clustered, { x: 'x', y: 'y', r: 2, fill: colour, fillOpacity: 0.5 }),
@@ -73,7 +79,15 @@ function styleMap(profiles: Profiles, { style }: Clustering, sample: readonly Do
         clustered.filter((dot) => dot.style < MAX_GROUPS_DRAWN),
         Plot.groupZ(
           { x: 'median', y: 'median', text: nameOf },
-          { x: 'x', y: 'y', z: 'style', fill: '#111', stroke: 'white', fontWeight: 'bold' },
+          {
+            x: 'x',
+            y: 'y',
+            z: 'style',
+            dy: isLine ? -16 : 0,
+            fill: '#111',
+            stroke: 'white',
+            fontWeight: 'bold',
+          },
         ),
       ),
     ],

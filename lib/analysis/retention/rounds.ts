@@ -106,11 +106,26 @@ function readMeasure(measure: Measure, cells: Cells<Column>, { numbers }: Notati
   return kills !== undefined && seconds ? kills / seconds : undefined;
 }
 
+/** R's mark for a missing value, and the code of a country. */
+const NAMIBIA = 'NA';
+
+/** `NA` is Namibia among two-letter codes, unless the file has it for what is missing in other columns too. */
+function settleNamibia(rounds: Iterable<Round>, marksMissing: boolean, warn: ReadOptions['warn']): void {
+  const code = NAMIBIA.toLowerCase();
+  const countries = [...rounds].flatMap(({ choices }) => choices.country ?? []);
+  const hasNames = countries.some((counts) => [...counts.keys()].some((name) => name.length !== code.length));
+  if (!(hasNames || marksMissing) || !countries.some((counts) => counts.has(code))) return;
+  for (const counts of countries) counts.delete(code);
+  if (!hasNames)
+    warn?.('a country of NA is taken as missing, as NA is in other columns; for Namibia write NAM');
+}
+
 /** `Rush.` and `rush` are one category. */
 function categoryReader(): (column: Column, cell: unknown) => string[] {
   const known = new Map<unknown, string[]>();
   return (column, cell) => {
     if (cell === undefined) return [];
+    if (column === 'country' && cell === NAMIBIA) return [NAMIBIA.toLowerCase()];
     let names = known.get(cell);
     if (!names) {
       const items = (readList(column, cell) ?? []).map((item) =>
@@ -131,6 +146,7 @@ export async function readRounds(file: string, options: ReadOptions): Promise<Ro
   const readPlayer = labelReader('player', idSchema);
   const readCategories = categoryReader();
   let rowsWithoutRetention = 0;
+  let marksMissing = false;
 
   const rows = readTable(file, ROUNDS, options, (cells, notation) => {
     const [name, player] = [readRound(cells.round), readPlayer(cells.player)];
@@ -167,6 +183,7 @@ export async function readRounds(file: string, options: ReadOptions): Promise<Ro
       return value;
     });
 
+    marksMissing ||= ROUNDS.numbers?.some((column) => cells[column] === NAMIBIA) ?? false;
     rounds.set(id, round);
     round.players.add(player);
     round.retention.add(retention);
@@ -186,5 +203,6 @@ export async function readRounds(file: string, options: ReadOptions): Promise<Ro
   });
   // The parser yields nothing, so one step reads the whole file.
   await rows.next();
+  settleNamibia(rounds.values(), marksMissing, options.warn);
   return [...rounds.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 }
