@@ -40,7 +40,7 @@ export async function* readLog(file: string, options: LogOptions): AsyncGenerato
   const { order = 'time', missingIds, source = '' } = options;
   const parsed = readTable(file, LOG, options, createRowParser(options));
   const direction = order === 'time' ? await directionOf(file, options) : 'oldest-first';
-  const makeId = missingIds === 'empty' ? undefined : createIdMaker(source);
+  const makeId = missingIds === 'empty' ? undefined : createIdMaker(source, options.fileName);
   for await (const rows of spellOut(direction === 'oldest-first' ? parsed : sortByTime(parsed, direction))) {
     if (makeId) for (const { outcome } of rows) outcome.id ||= makeId(outcome);
     yield rows;

@@ -113,6 +113,10 @@ export async function replay(logFile: string, options: ReplayOptions): Promise<v
   );
   await writeRatings(main.game, files);
 
+  if (outcomes > 0 && main.scores.summary().count === 0)
+    reporter.warn(
+      'the log has no win or loss to rate; if a column holds them, name it with --column result=NAME',
+    );
   const groups = playerGroups.list();
   if (groups.length > 1) reporter.warn(describeGroups(groups));
   const scores = [main, ...rivals].map(({ name, scores }) => ({ name, ...scores.summary() }));

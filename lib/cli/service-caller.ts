@@ -74,7 +74,7 @@ export function createServiceCaller(options: ServiceOptions, firstPauseMs = 200)
     if (ok) return reply;
     const answer = `${status}: ${typeof reply?.detail === 'string' ? reply.detail : statusText}`;
     const message = explain(status, answer, options);
-    if (status !== 429 && status < 500) throw new Error(message);
+    if (status !== 429 && status < 500) throw Object.assign(new Error(message), { status });
     const askedSeconds = Number(response.headers.get('retry-after'));
     if (askedSeconds > 0) await sleep(Math.min(askedSeconds * 1000, LONGEST_PAUSE_MS));
     throw new PassingError(message);

@@ -22,9 +22,12 @@ async function startService(interfere = (_request, _number) => undefined) {
     const { authorization } = incoming.headers;
     const request = { route, authorization, bytes: Buffer.byteLength(raw), ...JSON.parse(raw || '{}') };
     const number = received++;
+    // The game is empty and idle until something is sent.
+    const isLookUp = incoming.method === 'GET' && !served.length && /^\/(status|players)/.test(route);
     await sleep((number * 7) % 5);
     const answer = interfere(request, number);
     if (answer === 'drop') return void incoming.socket.destroy();
+    if (!answer && isLookUp) return void response.end('{"pending":0,"items":[]}');
     if (!answer) served.push(request);
     const [status, body] =
       answer ??
@@ -76,7 +79,7 @@ test('a catalogue goes in requests within both limits', async () => {
   expect(Math.max(...served.map(({ bytes }) => bytes))).toBeLessThanOrEqual(1_000_000);
 });
 
-test('a rejection is reported with its line, and --no-wait asks for no status', async () => {
+test('a rejection is reported with its line, and --no-wait does not wait', async () => {
   const { send, served } = await startService(({ outcomes }) =>
     outcomes?.[0].player === 'bob'
       ? [202, { accepted: 0, rejected: [{ index: 0, reason: 'erased' }] }]
@@ -85,6 +88,19 @@ test('a rejection is reported with its line, and --no-wait asks for no status', 
   const { code, stderr } = await send(LOG, '--no-wait');
   expect([code, stderr[0]]).toEqual([1, expect.stringMatching(/: line 4: erased$/)]);
   expect(served.map(({ route }) => route)).toEqual(['/outcomes']);
+});
+
+test('a refusal of a level names its line, and how far the import got', async () => {
+  const detail = 'levels[1].pool: the game has no pool named "sceince"';
+  const { send } = await startService(({ levels }) =>
+    levels[0].id === 'l500' ? [400, { detail }] : undefined,
+  );
+  const rows = Array.from({ length: 502 }, (_, row) => `l${row}`);
+  const { code, stderr } = await send(`id\n${rows.join('\n')}`, '--levels');
+  expect([code, stderr[0]]).toEqual([
+    1,
+    expect.stringMatching(/line 503: .*no pool named "sceince" \(500 levels had/),
+  ]);
 });
 
 test.each([

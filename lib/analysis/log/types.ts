@@ -39,6 +39,8 @@ export interface LogChoices extends TableOptions {
 export interface LogOptions extends LogChoices, ReadOptions {
   /** Goes into the ids that are made, to tell this file's rows from another's identical ones. */
   source?: string | undefined;
+  /** Marks the ids that are made for rows with no time of day as this file's. */
+  fileName?: string | undefined;
   /**
    * What a row with no id gets. `hash`, the default, is the same in every copy of the file, but takes memory for
    * each distinct row. `empty` is free, and suits work that stores no ids.

@@ -103,7 +103,14 @@ function learnNotation<Column extends string>(
 
 /** The same options, for a second reading that tells nobody of anything. */
 export function quietly<Options extends ReadOptions>(options: Options): Options {
-  return { ...options, onBadRow() {}, onPassedOver: undefined, onProgress: undefined, warn: undefined };
+  return {
+    ...options,
+    onBadRow() {},
+    onPassedOver: undefined,
+    onRepeat: undefined,
+    onProgress: undefined,
+    warn: undefined,
+  };
 }
 
 /**

@@ -1,6 +1,6 @@
 import { AmbiguityError, badCell, isMissing, quote } from './cells.ts';
 import { DateOrders } from './date-order.ts';
-import { type DateReadings, readDate } from './dates.ts';
+import { readDate } from './dates.ts';
 import {
   type CountUnit,
   countsFromStart,
@@ -107,10 +107,10 @@ export class TimeReader {
     // Among real dates, 0 is one that was never set.
     const isUnset = digits === undefined ? UNSET.test(text) : Number(digits) === 0 && !this.#hasStart();
     if (isUnset || isMissing(cell)) return undefined;
-    const date = digits === undefined ? readDate(text) : undefined;
-    let time: number | undefined;
-    if (digits !== undefined) time = this.#fromNumber(column, digits, state);
-    else time = date ? this.#fromDate(column, text, date, state) : this.#fromLength(column, text);
+    const time =
+      digits === undefined
+        ? (this.#fromLength(column, text) ?? this.#fromDate(column, text, state))
+        : this.#fromNumber(column, digits, state);
     if (time !== undefined && time >= 0 && time < YEAR_10000) return time;
     throw badCell(column, cell, 'a time from 1970 on, such as 2024-03-01T10:00:00Z');
   }
@@ -119,7 +119,9 @@ export class TimeReader {
     return this.#unit !== undefined && countsFromStart(this.#unit);
   }
 
-  #fromDate(column: string, text: string, date: DateReadings, { orders }: ColumnState): number | undefined {
+  #fromDate(column: string, text: string, { orders }: ColumnState): number | undefined {
+    const date = readDate(text);
+    if (!date) return undefined;
     if (this.#order || !date.needsOrder) return date[this.#order ?? 'dmy'];
     if (!orders.learn(date)) {
       throw new AmbiguityError(

@@ -10,6 +10,10 @@ export function declareImport(program: Command): void {
   addServiceOptions(command, 'a server or admin key')
     .option('--levels', 'the file is a catalogue of levels, not a log')
     .option('--source <name>', "tells this log's rows from identical ones in another that has no ids")
+    .option(
+      '--again',
+      'the log was imported before in another form: rows that resemble imported ones are not sent',
+    )
     .option('--no-wait', 'return once everything is accepted, before it is rated');
   addLogOptions(command).action(async (file: string, options: ImportOptions) => {
     const { importFile } = await import('../import.ts');

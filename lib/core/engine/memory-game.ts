@@ -12,6 +12,7 @@ import { selectLevels } from '../selection/select.ts';
 import { HOLD_MS, type LevelSource, runNow } from '../selection/source.ts';
 import type { Settings } from '../settings.ts';
 import { MemoryCatalogue } from './memory-catalogue.ts';
+import { type Logged, rerate } from './rebuild.ts';
 import { applyToLevel, applyToPlayer, learnTerms, recycle } from './steps.ts';
 
 const overflowKey = (player: string, { pool, cycle }: Cycle): string => `${pool} ${cycle} ${player}`;
@@ -71,6 +72,17 @@ export class MemoryGame {
       const key = overflowKey(player.id, overflow);
       this.#overflows.set(key, (this.#overflows.get(key) ?? new Set<number>()).add(overflow.ordinal));
     }
+    return record;
+  }
+
+  /** Applies an outcome of a log, which says whose rating it moved. */
+  recordAgain(logged: Logged): OutcomeRecord {
+    const rules = this.#rules;
+    const [before, level] = [this.#player(logged.outcome.player), this.#level(logged.outcome.level)];
+    const { player, record } = rerate(rules, before, level, logged);
+    this.#players.set(player.id, { ...player, excluded: before.excluded });
+    this.#catalogue.put(applyToLevel(rules, level, [record]));
+    rules.terms = learnTerms(rules, [record]);
     return record;
   }
 
