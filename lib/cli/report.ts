@@ -1,18 +1,22 @@
 import { basename } from 'node:path';
 import { isExport, journalEntries, openExport } from '../analysis/export/index.ts';
 import { readStudy, STUDY_COLUMNS } from '../analysis/export/study.ts';
-import { readEnrolments, readStudyLog } from '../analysis/report/files.ts';
+import type { LogChoices } from '../analysis/log.ts';
+import { readStudyFiles } from '../analysis/report/files.ts';
 import type { StudyOptionsInput } from '../analysis/report/options.ts';
 import { analyseStudy, type Study } from '../analysis/report/study.ts';
 import { type PageOptions, tablePaths, writeReport } from '../analysis/report/write.ts';
-import { type SurveyResponse, surveySection } from '../analysis/survey/index.ts';
+import { type ScoreOptions, type SurveyResponse, surveySection } from '../analysis/survey/index.ts';
 import { TimeReader } from '../analysis/table/times.ts';
-import type { TableOptions } from '../analysis/table/types.ts';
 import { loadCatalogue, refuseToOverwrite } from './files.ts';
 import { printable, Reporter } from './reporter.ts';
 import { loadSettings, type SettingsOptions } from './settings.ts';
 
-export interface ReportOptions extends TableOptions, SettingsOptions, Omit<StudyOptionsInput, 'joinedAfter'> {
+export interface ReportOptions
+  extends LogChoices,
+    SettingsOptions,
+    ScoreOptions,
+    Omit<StudyOptionsInput, 'joinedAfter'> {
   out: string;
   title?: string;
   game?: string;
@@ -29,8 +33,21 @@ interface Analysed extends PageOptions {
   study: Study;
 }
 
-const LOG_OPTIONS = ['enrolments', 'levels', 'preset', 'settings', 'column', 'decimal'] as const;
-const EXPORT_OPTIONS = ['game', 'experiment'] as const;
+const LOG_OPTIONS = [
+  'enrolments',
+  'levels',
+  'preset',
+  'settings',
+  'column',
+  'decimal',
+  'where',
+  'result',
+  'order',
+  'times',
+  'start',
+  'encoding',
+] as const;
+const EXPORT_OPTIONS = ['game', 'experiment', 'baseline', 'reverse'] as const;
 
 function refuseOptions(options: ReportOptions, names: readonly (keyof ReportOptions)[], kind: string): void {
   const given = names.find((name) => options[name] !== undefined);
@@ -44,21 +61,23 @@ async function analyseLog(
   reporter: Reporter,
 ): Promise<Analysed> {
   refuseOptions(options, EXPORT_OPTIONS, 'the folder of an export');
-  const { out, enrolments, weights, dates, encoding } = options;
-  const { onBadRow } = reporter;
+  const { out, enrolments, weights } = options;
+  const reading = reporter.reading(options);
+  let unreadableLevels = 0;
   await refuseToOverwrite([logFile, enrolments, options.levels, options.settings], tablePaths(out));
   const game = {
     settings: (options.preset ?? options.settings) === undefined ? undefined : await loadSettings(options),
-    catalogue: await loadCatalogue(options.levels, reporter.reading(options)),
+    catalogue: await loadCatalogue(options.levels, {
+      ...reading,
+      onBadRow(row) {
+        unreadableLevels++;
+        reading.onBadRow(row);
+      },
+    }),
   };
   const study = await reporter.withProgress('Reading', (onProgress) => {
-    const source = {
-      outcomes: readStudyLog(logFile, { ...reporter.reading(options), onProgress }),
-      enrolments:
-        enrolments === undefined ? undefined : readEnrolments(enrolments, { dates, encoding, onBadRow }),
-      weights,
-    };
-    return analyseStudy(source, rules, game);
+    const source = readStudyFiles({ log: logFile, enrolments, unreadableLevels }, { ...reading, onProgress });
+    return analyseStudy({ ...source, weights }, rules, game);
   });
   return { study, title: `Report on ${basename(logFile)}` };
 }
@@ -90,7 +109,9 @@ async function analyseExport(
       );
     const answers: SurveyResponse[] = [];
     for await (const entry of journalEntries(database, 'survey')) answers.push(entry as SurveyResponse);
-    const body = surveySection(answers);
+    const body = surveySection(answers, options);
+    if (!body && (options.baseline ?? options.reverse) !== undefined)
+      warn('nobody answered the questionnaire, so --baseline and --reverse change nothing');
     const study = await analyseStudy(source, rules, { settings });
     return {
       study,

@@ -4,7 +4,6 @@ import type { Response } from '../analysis/survey/responses.ts';
 import { type ScoreOptions, scoreSurvey } from '../analysis/survey/score.ts';
 import { LEGEND, surveySummary, surveyTables } from '../analysis/survey/tables.ts';
 import type { TableOptions } from '../analysis/table/types.ts';
-import { CEGE_ITEMS } from '../core/waves/questionnaire.ts';
 import { formatColumns } from './columns.ts';
 import { printable, Reporter } from './reporter.ts';
 
@@ -25,8 +24,6 @@ async function load(path: string, options: SurveyOptions, reporter: Reporter): P
 }
 
 export async function survey(path: string, options: SurveyOptions): Promise<void> {
-  if (options.reverse?.some((item) => item < 1 || item > CEGE_ITEMS))
-    throw new Error(`--reverse: items run from 1 to ${CEGE_ITEMS}`);
   const reporter = new Reporter(options);
   const responses = await load(path, options, reporter);
   if (!responses.some(({ answers }) => answers.some((answer) => answer !== null)))

@@ -1,11 +1,12 @@
 // A study's rows, out of DuckDB. Text is slow to sort and to take from there, so it travels as a place in a list.
 import type { DuckDBDataChunk, DuckDBValue, DuckDBVector } from '@duckdb/node-api';
-import { RESULTS } from '../../core/outcome.ts';
-import type { Enrolment, StudyOutcome } from '../report/source.ts';
+import { EARLIEST_PLAUSIBLE_TIME, RESULTS } from '../../core/outcome.ts';
+import type { DroppedRows, Enrolment, StudyOutcome, StudySource } from '../report/source.ts';
 import { type Database, literal } from './database.ts';
 
-/** Without the client's time, the time of arrival is the best there is. */
-const PLAYED_AT = 'epoch_ms(coalesce("time", received_at))::DOUBLE';
+/** `playedAt`, in SQL. `least` passes over a null. */
+const PLAYED_AT = `epoch_ms(CASE WHEN epoch_ms("time") < ${EARLIEST_PLAUSIBLE_TIME} THEN received_at
+  ELSE least("time", received_at) END)::DOUBLE`;
 
 const placeIn = (column: string, values: readonly string[]): string =>
   `list_position([${values.map(literal)}]::VARCHAR[], ${column}) - 1`;
@@ -60,6 +61,7 @@ function* decode(
   chunk: DuckDBDataChunk,
   names: readonly string[],
   arms: readonly string[],
+  outside: Uint32Array,
 ): Generator<StudyOutcome> {
   const [player, level, result, arm] = [
     vector(chunk, 0),
@@ -69,7 +71,12 @@ function* decode(
   ];
   const [time, seconds, forecast] = [vector(chunk, 4), vector(chunk, 5), vector(chunk, 6)];
   const [ratingBefore, ratingAfter, levelRating] = [vector(chunk, 7), vector(chunk, 8), vector(chunk, 9)];
+  const isInside = vector<boolean>(chunk, 10);
   for (let row = 0, count = chunk.rowCount; row < count; row++) {
+    if (!isInside.getItem(row)) {
+      (outside[player.getItem(row) ?? refuse('has no player')] as number)++;
+      continue;
+    }
     yield {
       player: names[player.getItem(row) ?? names.length] ?? refuse('has no player'),
       level: names[level.getItem(row) ?? names.length] ?? refuse('has no level'),
@@ -95,10 +102,11 @@ interface OutcomeChoice {
 }
 
 /** It closes `database` at the end, since the analysis that follows needs the memory. */
-export async function* readOutcomes(
+async function* streamOutcomes(
   database: Database,
   names: readonly string[],
   { experiment, arms = [], mayLackRatings }: OutcomeChoice,
+  outside: Uint32Array,
 ): AsyncGenerator<Iterable<StudyOutcome>> {
   const unrated = 'SELECT 1 FROM outcomes WHERE forecast + rating_after + level_rating IS NULL LIMIT 1';
   const needsReplay = mayLackRatings && (await database.all(unrated)).length > 0;
@@ -108,10 +116,24 @@ export async function* readOutcomes(
     : 'p.place, coalesce(sequence, epoch_ms(received_at))';
   const result = await database.connection.stream(`
     SELECT p.place, l.place, ${placeIn('result', RESULTS)}, ${placeIn('arm', arms)}, ${PLAYED_AT},
-      seconds, forecast, rating_before, rating_after, level_rating
+      seconds, forecast, rating_before, rating_after, level_rating,
+      ${experiment === undefined ? 'true' : `experiment = ${literal(experiment)}`}
     FROM outcomes LEFT JOIN raw_names p ON p.name = player LEFT JOIN raw_names l ON l.name = "level"
-    ${experiment === undefined ? '' : `WHERE experiment = ${literal(experiment)}`}
     ORDER BY ${order}`);
-  for await (const chunk of result) yield decode(chunk, names, arms);
+  for await (const chunk of result) yield decode(chunk, names, arms, outside);
   database.close();
+}
+
+/** The outcomes of the experiment, or of the whole game, and then a count of each player's others. */
+export function readOutcomes(
+  database: Database,
+  names: readonly string[],
+  choice: OutcomeChoice,
+): Pick<StudySource, 'outcomes' | 'dropped'> {
+  const outside = new Uint32Array(names.length);
+  function* dropped(): Generator<DroppedRows> {
+    for (const [place, rows] of outside.entries())
+      if (rows > 0) yield { reason: 'otherPlay', player: names[place], rows };
+  }
+  return { outcomes: streamOutcomes(database, names, choice, outside), dropped: [dropped()] };
 }

@@ -67,9 +67,11 @@ export async function readStudy(database: Database, choice: StudyChoice): Promis
   const settings = resolveSettings((experiment && during.at(-1)) || history.at(-1));
   const { mayLackRatings = true } = choice;
   const names = await listNames(database);
+  const excluded = await column('SELECT to_json(id)::VARCHAR FROM players WHERE excluded');
+  const excludedPlayers = new Set<string>(excluded.map((json) => JSON.parse(json)));
   if (experiment === undefined)
     return {
-      source: { outcomes: readOutcomes(database, names, { mayLackRatings }) },
+      source: { ...readOutcomes(database, names, { mayLackRatings }), excludedPlayers },
       experiment,
       others: [],
       settings,
@@ -79,7 +81,8 @@ export async function readStudy(database: Database, choice: StudyChoice): Promis
   const weights = plannedWeights(during, arms);
   const source = {
     enrolments: readEnrolments(database, names, experiment, choice.needsFirstSeen ?? false),
-    outcomes: readOutcomes(database, names, { experiment, arms, mayLackRatings }),
+    ...readOutcomes(database, names, { experiment, arms, mayLackRatings }),
+    excludedPlayers,
     weights,
     hasNoPlan: weights === undefined,
   };

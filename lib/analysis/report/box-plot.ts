@@ -1,61 +1,95 @@
 import * as Plot from '@observablehq/plot';
-import { max, min } from 'd3-array';
+import { groups, max, min } from 'd3-array';
 import { clamp } from '../../core/arithmetic.ts';
 import type { MeasureResult } from './compare.ts';
+import { LINE_HEIGHT, linesOf, widthOf } from './labels.ts';
 import type { Markup } from './markup.ts';
 import { LABELS } from './measures.ts';
-import { colourOf, draw, labelOf, marginFor } from './plot.ts';
+import { ACROSS, colourOf, draw, ratingDomain } from './plot.ts';
 
-const MAX_BRACKETS = 10;
-const BRACKET_WIDTH = 12;
+/** The most of the width that the names, and the lines between arms, may each take. */
+const MARGIN_SHARE = 0.3;
+const LINE_SPACING = 12;
+const BOX_HEIGHT = 22;
 /** Time goes on a logarithmic axis, as in Stoneman et al. 2022, once the whiskers span this ratio. */
 const LOG_AXIS_RATIO = 30;
+const PIXELS_PER_TICK = 64;
 
-/** Boxes at the 10th, 25th, 50th, 75th and 90th percentiles, with dashed lines joining arms that differ. */
-export function boxPlot({ name, arms, pairs }: MeasureResult): Markup {
-  const labels = arms.map(({ arm }) => labelOf(arm));
+function scaleOf(
+  name: MeasureResult['name'],
+  lowest: number,
+  highest: number,
+  ticks: number,
+): Plot.ScaleOptions & { domain: [number, number] } {
+  const label = LABELS[name];
+  if (name === 'seconds' && lowest > 0 && highest / lowest > LOG_AXIS_RATIO)
+    return { label: `${label} (logarithmic)`, type: 'log', domain: [lowest, highest], ticks };
+  if (name === 'highestCompleted' || name === 'peakRating' || name === 'completedRating')
+    return { label, domain: ratingDomain(lowest, highest), ticks, tickFormat: 'd' };
+  return {
+    label,
+    domain: [0, Math.max(1, highest)],
+    ticks: clamp(Math.floor(highest), 1, ticks),
+    tickFormat: ',d',
+  };
+}
+
+/**
+ * Boxes at the 10th, 25th, 50th, 75th and 90th percentiles. A dashed line runs from a square at an arm to a dot at
+ * each later one that differs from it, so that all the pairs of twenty arms take only nineteen lines.
+ */
+export function boxPlot({ name, arms, pairs }: MeasureResult, width: number): Markup {
+  const labels = arms.map(({ arm }) => linesOf(arm, width * MARGIN_SHARE));
+  const rowHeight = Math.max(BOX_HEIGHT, LINE_HEIGHT * (max(labels, ({ length }) => length) ?? 1)) + 14;
+  const leads = groups(
+    pairs.filter(({ significant }) => significant),
+    ({ a }) => a,
+  );
+  const spacing = Math.min(LINE_SPACING, (width * MARGIN_SHARE) / Math.max(1, leads.length));
+  const marginLeft = 16 + (max(labels.flat(), widthOf) ?? 0);
+  const marginRight = 24 + leads.length * spacing;
+
   const boxes = arms.map((summary, y) => ({ ...summary, y })).filter(({ n }) => n > 0);
   const [lowest = 0, highest = 0] = [min(boxes, ({ p10 }) => p10), max(boxes, ({ p90 }) => p90)];
-  const isLog = name === 'seconds' && lowest > 0 && highest / lowest > LOG_AXIS_RATIO;
-  const isCount = name === 'attempted' || name === 'completed' || name === 'visits';
-  const significant = pairs.filter((pair) => pair.significant);
-  const brackets = (significant.length > MAX_BRACKETS ? [] : significant).flatMap(({ a, b }, index) => {
-    const [y1, y2] = [arms.indexOf(a), arms.indexOf(b)];
-    const dx = 16 + index * BRACKET_WIDTH;
+  const scale = scaleOf(
+    name,
+    lowest,
+    highest,
+    Math.max(2, Math.floor((width - marginLeft - marginRight) / PIXELS_PER_TICK)),
+  );
+  const lines = leads.map(([from, own], index) => {
+    const place = { x: scale.domain[1], dx: 16 + index * spacing };
+    const [y1, ends] = [arms.indexOf(from), own.map(({ b }) => arms.indexOf(b))];
+    const dots = { ...place, y: (y: number) => y, fill: 'currentColor' };
     return [
-      Plot.link([0], { x: highest, y1, y2, dx, strokeDasharray: '3 2', strokeWidth: 1 }),
-      Plot.dot([y1, y2], { x: highest, y: (y: number) => y, dx, r: 2, fill: 'currentColor' }),
+      Plot.link([0], { ...place, y1, y2: max(ends), strokeDasharray: '3 2', strokeWidth: 1 }),
+      Plot.dot([y1], { ...dots, symbol: 'square', r: 3 }),
+      Plot.dot(ends, { ...dots, r: 2.2 }),
     ];
   });
-  const band = { y1: ({ y }: { y: number }) => y - 0.3, y2: ({ y }: { y: number }) => y + 0.3 };
+  const half = BOX_HEIGHT / 2 / rowHeight;
+  const band = { y1: ({ y }: { y: number }) => y - half, y2: ({ y }: { y: number }) => y + half };
 
   return draw(`Box plot: ${LABELS[name]}`, {
-    height: 56 + 36 * arms.length,
+    width,
+    height: 52 + rowHeight * arms.length,
     marginTop: 10,
-    marginLeft: marginFor(labels),
-    marginRight: 30 + (brackets.length / 2) * BRACKET_WIDTH,
-    x: {
-      type: isLog ? 'log' : 'linear',
-      label: LABELS[name] + (isLog ? ' (logarithmic)' : ''),
-      labelAnchor: 'center',
-      labelArrow: false,
-      grid: true,
-      ...(!isLog && { tickFormat: '~f' }),
-      ...(isCount && {
-        domain: [0, Math.max(1, highest)],
-        ticks: clamp(Math.floor(highest), 1, 8),
-        tickFormat: ',d',
-      }),
-    },
-    y: {
-      domain: [arms.length - 0.5, -0.5],
-      ticks: [...labels.keys()],
-      tickFormat: (y: number) => labels[y],
-      tickSize: 0,
-      label: null,
-    },
+    marginLeft,
+    marginRight,
+    x: { ...ACROSS, ...scale, label: null, grid: true, insetLeft: 2 },
+    y: { domain: [arms.length - 0.5, -0.5], axis: null },
     color: { type: 'identity' },
     marks: [
+      Plot.text(labels, {
+        y: (_, y) => y,
+        text: (parts: string[]) => parts.join('\n'),
+        frameAnchor: 'left',
+        textAnchor: 'end',
+        lineHeight: 1.25,
+        dx: -8,
+      }),
+      // Centred on the figure, since on a phone it can be wider than the plot.
+      Plot.text([scale.label], { frameAnchor: 'bottom', dx: (marginRight - marginLeft) / 2, dy: 38 }),
       Plot.ruleY(boxes, { y: 'y', x1: 'p10', x2: 'p25' }),
       Plot.ruleY(boxes, { y: 'y', x1: 'p75', x2: 'p90' }),
       ...['p10', 'p90'].map((x) => Plot.ruleX(boxes, { x, ...band, insetTop: 6, insetBottom: 6 })),
@@ -68,7 +102,7 @@ export function boxPlot({ name, arms, pairs }: MeasureResult): Markup {
         stroke: 'currentColor',
       }),
       Plot.ruleX(boxes, { x: 'median', ...band, strokeWidth: 3 }),
-      brackets,
+      lines,
     ],
   });
 }

@@ -1,9 +1,9 @@
 import { mean } from 'd3-array';
-import { type CountTestResult, equalShares, type Share } from '../statistics/count-tests.ts';
-import type { TestResult } from '../statistics/distributions.ts';
+import { equalShares, type Share } from '../statistics/count-tests.ts';
 import { holm } from '../statistics/holm.ts';
 import { type Interval, meanInterval, medianInterval, shareInterval } from '../statistics/intervals.ts';
-import { kruskalWallis, type RankSumResult, rankSum } from '../statistics/rank-tests.ts';
+import type { GroupTest } from '../statistics/p-values.ts';
+import { type KruskalResult, kruskalWallis, type RankSumResult, rankSum } from '../statistics/rank-tests.ts';
 import { quantile, type Sample, toSample } from '../statistics/sample.ts';
 import { DROP_OUTS, type Measure, PER_WIN, PLAYER_MEASURES, type Rate, RETURNS } from './measures.ts';
 import type { StudyOptions } from './options.ts';
@@ -36,7 +36,7 @@ export interface Pair extends RankSumResult {
 export interface MeasureResult {
   name: Measure;
   arms: Summary[];
-  test: TestResult | undefined;
+  test: KruskalResult | undefined;
   pairs: Pair[];
 }
 
@@ -49,7 +49,7 @@ export interface ArmShare extends Share {
 export interface RateResult {
   name: Rate;
   arms: ArmShare[];
-  test: CountTestResult | undefined;
+  test: GroupTest | undefined;
 }
 
 export interface Comparison {
@@ -81,6 +81,7 @@ function compareMeasure(
   name: Measure,
   groups: readonly Group[],
   { correction, alpha }: StudyOptions,
+  withPairs: boolean,
 ): MeasureResult {
   // One player's wins are not independent, so intervals over them would be too narrow.
   const hasIntervals = name !== PER_WIN;
@@ -89,7 +90,7 @@ function compareMeasure(
     return { sample, summary: summarise(group.arm, sample, hasIntervals) };
   });
   const test = kruskalWallis(arms.map(({ sample }) => sample));
-  const tested = arms.flatMap((a, index) =>
+  const tested = (withPairs ? arms : []).flatMap((a, index) =>
     arms.slice(index + 1).flatMap((b) => {
       const result = rankSum(a.sample, b.sample);
       return result ? [{ a: a.summary, b: b.summary, ...result }] : [];
@@ -125,9 +126,13 @@ function compareRate(name: Rate, groups: readonly Group[], of: 'included' | 'eve
 }
 
 /** Describes each group, and tests them against each other. What nobody has a value for is left out. */
-export function compareGroups(groups: readonly Group[], options: StudyOptions): Comparison {
+export function compareGroups(
+  groups: readonly Group[],
+  options: StudyOptions,
+  { withPairs = true } = {},
+): Comparison {
   const measures = ([...PLAYER_MEASURES, PER_WIN] as const).map((name) =>
-    compareMeasure(name, groups, options),
+    compareMeasure(name, groups, options, withPairs),
   );
   const returns = RETURNS.map((name) => compareRate(name, groups, 'included'));
   const dropOuts = DROP_OUTS.map((name) => compareRate(name, groups, 'everyone'));

@@ -1,16 +1,27 @@
 import * as Plot from '@observablehq/plot';
 import { bisectLeft, extent, max, range } from 'd3-array';
+import type { Curve } from '../../core/selection/curve-settings.ts';
 import { curveAt } from '../../core/selection/curves.ts';
+import { settingsOfArm } from '../../core/settings.ts';
 import { shareInterval } from '../statistics/intervals.ts';
 import { quantile, toSample } from '../statistics/sample.ts';
 import type { Markup } from './markup.ts';
-import { colourOf, dashOf, draw, labelOf, legend, marginFor } from './plot.ts';
+import {
+  ACROSS,
+  colourOf,
+  dashOf,
+  draw,
+  MARGIN_LEFT,
+  plotBlock,
+  ratingDomain,
+  stack,
+  textBlock,
+} from './plot.ts';
 import type { Study } from './study.ts';
 
 const LEAST_LEVELS_SHOWN = 15;
 const MAX_POINTS = 200;
 export const LEAST_OUTCOMES_PER_POINT = 20;
-const ACROSS = { labelAnchor: 'center', labelArrow: false } as const;
 const PERCENT = { domain: [0, 100], percent: true, labelArrow: false, grid: true };
 
 /** One line for each arm, with a key. */
@@ -18,23 +29,27 @@ function drawLines(
   title: string,
   study: Study,
   lines: [number, number][][],
-  options: Plot.PlotOptions,
+  options: Plot.PlotOptions & { width: number },
 ): Markup {
-  const { marginRight, marks } = legend(study.arms.map(({ arm }) => labelOf(arm)));
+  const { width } = options;
   const drawn = lines.map((points, arm) => [
     Plot.line(points, { stroke: colourOf(arm), strokeDasharray: dashOf(arm), strokeWidth: 2 }),
     points.length <= 2 * LEAST_LEVELS_SHOWN ? Plot.dot(points, { fill: colourOf(arm), r: 2 }) : undefined,
   ]);
-  const height = Math.max(300, 80 + 16 * lines.length);
-  return draw(title, {
-    height,
-    marginRight,
-    ...options,
-    marks: [options.marks, drawn, marks, Plot.ruleY([0])],
-  });
+  const key = study.arms.length > 1 ? study.arms.map(({ arm }, line) => textBlock(arm, width, { line })) : [];
+  return stack(title, width, [
+    plotBlock({
+      height: 300,
+      marginLeft: MARGIN_LEFT,
+      marginRight: 20,
+      ...options,
+      marks: [options.marks, drawn, Plot.ruleY([0])],
+    }),
+    ...key,
+  ]);
 }
 
-export function progressChart(study: Study): Markup | undefined {
+export function progressChart(study: Study, width: number): Markup | undefined {
   const samples = study.arms.map(({ players }) =>
     toSample(players.filter(({ included }) => included).map(({ completed }) => completed)),
   );
@@ -48,12 +63,25 @@ export function progressChart(study: Study): Markup | undefined {
       : [],
   );
   return drawLines('Share of players who completed at least so many levels', study, lines, {
+    width,
     x: { ...ACROSS, label: 'Levels completed, at least' },
     y: { ...PERCENT, label: 'Players (%)' },
   });
 }
 
-export function winRateChart(study: Study): Markup | undefined {
+/** Nothing where the settings do not say what the arm aimed at, or where it is served with no aim. */
+function desiredCurve({ settings, hasSettings, arms }: Study, name: string): Curve | undefined {
+  const arm = settings.experiment?.arms?.find((planned) => planned.name === name);
+  if (!hasSettings || (!arm && arms.length > 1)) return undefined;
+  const { policy, pools, desiredWinRate } = arm ? settingsOfArm(settings, arm) : settings;
+  const ofPools = Object.values(pools).map((pool) => pool.policy ?? policy);
+  const aims = (ofPools.length > 0 ? ofPools : [policy]).some(
+    (used) => used === 'windowed' || used === 'closest',
+  );
+  return aims ? desiredWinRate : undefined;
+}
+
+export function winRateChart(study: Study, width: number): Markup | undefined {
   const lines = study.arms.map(({ byRating }) =>
     [...byRating]
       .filter(([, { trials }]) => trials >= LEAST_OUTCOMES_PER_POINT)
@@ -62,62 +90,44 @@ export function winRateChart(study: Study): Markup | undefined {
   );
   const [low, high] = extent(lines.flat(), ([rating]) => rating);
   if (low === undefined) return undefined;
-  const curve = study.settings.desiredWinRate;
-  const desired = range(low, high + 1, 10).map((rating) => [rating, curveAt(curve, { rating, played: 0 })]);
-  return drawLines("Win rate by the player's rating", study, lines, {
-    x: { ...ACROSS, label: 'Player rating', tickFormat: 'd' },
-    y: { ...PERCENT, label: 'Wins (%)' },
-    marks: study.hasSettings ? [Plot.line(desired, { stroke: '#ccc', strokeWidth: 5 })] : [],
-  });
-}
-
-export function trajectoryChart({ arms }: Study): Markup | undefined {
-  const labels = arms.map(({ arm }) => labelOf(arm));
-  const steps = arms.flatMap(({ examples }, fy) =>
-    examples.flatMap((example, fx) => example.map((step, index) => ({ ...step, fx, fy, x: index + 1 }))),
+  const domain = ratingDomain(low, high);
+  const curves = study.arms.map(({ arm }) => desiredCurve(study, arm));
+  const isShared = new Set(curves.map((curve) => JSON.stringify(curve))).size === 1;
+  const bands = (isShared ? curves.slice(0, 1) : curves).map((curve, arm) =>
+    curve === undefined
+      ? undefined
+      : Plot.line(
+          range(domain[0], domain[1] + 1, 10).map((rating) => [
+            rating,
+            curveAt(curve, { rating, played: 0 }),
+          ]),
+          {
+            ariaDescription: 'Desired win rate',
+            stroke: isShared ? '#777' : colourOf(arm),
+            strokeOpacity: 0.3,
+            strokeWidth: 6,
+          },
+        ),
   );
-  if (steps.length === 0) return undefined;
-  const place = { x: 'x', fx: 'fx', fy: 'fy' };
-  const levels = (results: string[], style: Plot.DotOptions): Plot.Dot =>
-    Plot.dot(
-      steps.filter(({ result }) => results.includes(result)),
-      { ...place, y: 'levelRating', r: 2.2, strokeWidth: 1, ...style },
-    );
-  return draw('Example trajectories', {
-    height: 90 + 110 * arms.length,
-    marginLeft: 48,
-    marginRight: marginFor(labels),
-    x: {
-      ...ACROSS,
-      label: 'Outcome',
-      ticks: 3,
-      inset: 6,
-      tickFormat: (x: number) => (Number.isInteger(x) ? `${x}` : ''),
-    },
-    y: { label: 'Rating', labelArrow: false, ticks: 4, inset: 6, tickFormat: 'd' },
-    fx: { axis: null },
-    fy: { tickFormat: (arm: number) => labels[arm], label: null },
-    color: { type: 'identity' },
-    marks: [
-      Plot.frame({ stroke: '#ccc' }),
-      Plot.line(steps, { ...place, y: 'ratingAfter', stroke: ({ fy }) => colourOf(fy), strokeWidth: 2 }),
-      levels(['win'], { fill: 'currentColor' }),
-      levels(['loss'], { symbol: 'times', r: 3 }),
-      levels(['skip', 'done'], { stroke: '#777' }),
-    ],
+  return drawLines("Win rate by the player's rating", study, lines, {
+    width,
+    x: { ...ACROSS, domain, label: 'Player rating', tickFormat: 'd' },
+    y: { ...PERCENT, label: 'Wins (%)' },
+    marks: bands,
   });
 }
 
-export function calibrationChart({ calibration }: Study): Markup | undefined {
+export function calibrationChart({ calibration }: Study, width: number): Markup | undefined {
   if (calibration.length === 0) return undefined;
   const points = calibration.map(({ forecast, wins, count }) => ({
     forecast,
     share: wins / count,
     ...shareInterval(wins, count),
   }));
+  const side = Math.min(width, 380);
   return draw('Calibration of the forecasts', {
-    width: 380,
-    height: 380,
+    width: side,
+    height: side,
     x: { ...PERCENT, ...ACROSS, label: 'Forecast chance of a win (%)' },
     y: { ...PERCENT, label: 'Wins (%)' },
     marks: [

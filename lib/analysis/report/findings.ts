@@ -1,14 +1,11 @@
-import { greatest, groups, least, sum } from 'd3-array';
+import { groups, maxIndex, minIndex, sum } from 'd3-array';
 import { count } from '../count.ts';
 import { holm } from '../statistics/holm.ts';
-import type { MeasureResult, RateResult, Summary } from './compare.ts';
+import type { ArmShare, MeasureResult, RateResult, Summary } from './compare.ts';
 import { list, number, pEquals, percent } from './format.ts';
 import { LABELS, PER_WIN } from './measures.ts';
 import type { Study } from './study.ts';
-
-/** GrowthBook's default: strict, because the check runs on every experiment. */
-export const SAMPLE_RATIO_ALARM = 0.001;
-export const LEAST_EXPECTED_COUNT = 5;
+import { alarmsOf, warningsOf } from './warnings.ts';
 
 /** For the labels that do not read as nouns. */
 const PHRASES: Partial<typeof LABELS> = {
@@ -17,41 +14,69 @@ const PHRASES: Partial<typeof LABELS> = {
   returnedDay7: 'day-7 returns',
   started: 'the share who attempted a level',
   finished: 'the share who finished',
-  included: 'the share excluded',
+  included: 'the share who met the inclusion rules',
 };
 
-export interface Findings {
+interface Verdict {
   headline: string;
   /** The measures that differ between arms, after allowing for how many were tested. */
   significant: string[];
   details: string[];
+}
+
+export interface Findings extends Verdict {
+  /** The warnings that go before the headline. */
+  alarms: string[];
+  /** All of them, the alarms first. */
   warnings: string[];
 }
 
-function describeMeasure({ pairs }: MeasureResult): string {
-  const leads = pairs
-    .filter(({ significant }) => significant)
-    .map(({ a, b, effect }) => (effect > 0 ? { high: a, low: b } : { high: b, low: a }));
-  if (leads.length === 0) return 'the arms differ, though no one pair clearly does';
+interface Lead {
+  high: Summary;
+  low: Summary;
+}
+
+function describeLeads(leads: readonly Lead[]): string {
+  const shows = (key: 'median' | 'mean', { high, low }: Lead): boolean =>
+    (high[key] ?? 0) > (low[key] ?? 0) && number(high[key]) !== number(low[key]);
   // Small counts often differ in rank while their medians are equal.
-  const needsMeans = leads.some(({ high, low }) => (high.median ?? 0) <= (low.median ?? 0));
+  const needsMeans = leads.some((lead) => !shows('median', lead));
+  // A few extreme players can turn the means round too.
+  const verb = leads.every((lead) => shows('median', lead) || shows('mean', lead))
+    ? 'is above'
+    : 'tends to rank above';
   const show = ({ arm, median, mean }: Summary): string =>
     `“${arm}” (median ${number(median)}${needsMeans ? `, mean ${number(mean)}` : ''})`;
   return groups(leads, ({ high }) => high)
     .sort(([, a], [, b]) => b.length - a.length)
     .map(
       ([high, over]) =>
-        `${show(high)} is above ${list(over.map(({ low }) => (needsMeans ? show(low) : `“${low.arm}” (${number(low.median)})`)))}`,
+        `${show(high)} ${verb} ${list(over.map(({ low }) => (needsMeans ? show(low) : `“${low.arm}” (${number(low.median)})`)))}`,
     )
     .join('; ');
 }
 
-function describeRate({ arms }: RateResult): string {
-  const [low, high] = [least(arms, ({ share }) => share), greatest(arms, ({ share }) => share)];
-  return `from ${percent(low?.share)} of players in “${low?.arm}” to ${percent(high?.share)} in “${high?.arm}”`;
+function describeMeasure({ arms, pairs, test }: MeasureResult): string {
+  const leads = pairs
+    .filter(({ significant }) => significant)
+    .map(({ a, b, effect }) => (effect > 0 ? { high: a, low: b } : { high: b, low: a }));
+  if (leads.length > 0) return describeLeads(leads);
+  const ranks = test?.meanRanks ?? [];
+  const [high, low] = [arms[maxIndex(ranks)], arms[minIndex(ranks)]] as [Summary, Summary];
+  const ends = describeLeads([{ high, low }]);
+  return pairs.length > 1 ? `no one pair clearly differs; at the extremes, ${ends}` : ends;
 }
 
-function compareArms({ measures, rates, options }: Study): Omit<Findings, 'warnings'> | undefined {
+function describeRate({ arms }: RateResult): string {
+  const [first, ...rest] = arms
+    .filter(({ trials }) => trials > 0)
+    .sort((a, b) => (b.share ?? 0) - (a.share ?? 0));
+  const show = ({ arm, share }: ArmShare): string => `“${arm}” (${percent(share)})`;
+  const ends = `${show(first as ArmShare)} is above ${show(rest.at(-1) as ArmShare)}`;
+  return rest.length > 1 ? `at the extremes, ${ends}` : ends;
+}
+
+function compareArms({ measures, rates, options }: Study): Verdict | undefined {
   // One player's wins are not independent, so the test of each win is too eager to support a finding.
   const tests = [
     ...measures.flatMap((result) =>
@@ -60,9 +85,7 @@ function compareArms({ measures, rates, options }: Study): Omit<Findings, 'warni
         : [],
     ),
     ...rates.flatMap((result) =>
-      result.test && result.test.leastExpected >= LEAST_EXPECTED_COUNT
-        ? [{ name: result.name, p: result.test.p, text: describeRate(result) }]
-        : [],
+      result.test ? [{ name: result.name, p: result.test.p, text: describeRate(result) }] : [],
     ),
   ];
   if (tests.length === 0) return undefined;
@@ -82,7 +105,7 @@ function compareArms({ measures, rates, options }: Study): Omit<Findings, 'warni
   ];
   if (rest.length > 0) {
     details.push(
-      `No significant difference in ${names(rest)}. That does not show the arms to be equal: the intervals say how large a difference could have been missed.`,
+      `No significant difference in ${names(rest)}. That does not show the arms to be equal: a real difference can be missed, and more easily with few players.`,
     );
   }
   const headline =
@@ -92,7 +115,7 @@ function compareArms({ measures, rates, options }: Study): Omit<Findings, 'warni
   return { headline, significant: clear.map(({ name }) => name), details };
 }
 
-function describeGame({ arms, measures, rates }: Study): Omit<Findings, 'warnings'> {
+function describeGame({ arms, measures, rates }: Study): Verdict {
   const players = count(
     sum(arms, ({ included }) => included),
     'player',
@@ -119,31 +142,12 @@ function describeGame({ arms, measures, rates }: Study): Omit<Findings, 'warning
   return { headline: `This describes ${players}. ${why}, so nothing is compared.`, significant: [], details };
 }
 
-function warningsOf({ arms, sampleRatio, hasWeights, oddities, rates, options }: Study): string[] {
-  const { playersInSeveralArms, playersWithoutArm, outcomesOutside, outcomesWithoutSeconds } = oddities;
-  const unevenExclusion = rates.some(
-    ({ name, test }) => name === 'included' && test && test.p < options.alpha,
-  );
-  const sizes = list(arms.map(({ players }) => number(players.length)));
-  return [
-    sampleRatio &&
-      sampleRatio.p < SAMPLE_RATIO_ALARM &&
-      `The arms' sizes (${sizes}) do not fit ${hasWeights ? 'the planned weights' : 'an equal split, which is assumed without --weights'}. If players were lost or misassigned, no comparison here can be trusted.`,
-    unevenExclusion &&
-      'The inclusion rules removed more players from some arms than from others, which can itself make a difference or hide one.',
-    new Set(arms.map(({ arm }) => arm.toLowerCase())).size < arms.length &&
-      "Some arms' names differ only in letter case. They are treated as different arms.",
-    playersInSeveralArms > 0 &&
-      `${count(playersInSeveralArms, 'player')} appeared in more than one arm, and counted in their first.`,
-    playersWithoutArm > 0 && `Left out ${count(playersWithoutArm, 'player')} with no arm.`,
-    outcomesOutside > 0 &&
-      `Left out ${count(outcomesOutside, 'outcome')} with no arm, or from before enrolment.`,
-    outcomesWithoutSeconds > 0 &&
-      `${count(outcomesWithoutSeconds, 'outcome')} had no seconds, so the time in levels is understated.`,
-  ].filter((warning) => typeof warning === 'string');
-}
-
 /** What was found, in plain words. */
 export function findingsOf(study: Study): Findings {
-  return { ...(compareArms(study) ?? describeGame(study)), warnings: warningsOf(study) };
+  const alarms = alarmsOf(study);
+  return {
+    ...(compareArms(study) ?? describeGame(study)),
+    alarms,
+    warnings: [...alarms, ...warningsOf(study)],
+  };
 }

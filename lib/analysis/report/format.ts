@@ -43,3 +43,5 @@ export function armLabel(arm: string): string {
 }
 
 export const list = (items: Iterable<string>): string => new Intl.ListFormat('en-GB').format(items);
+
+export const byName = new Intl.Collator('en', { numeric: true }).compare;

@@ -16,6 +16,8 @@ export function inclusionRules(players: readonly MeasuredPlayer[], options: Stud
   if (finishLevel !== undefined && !knowsFinish) {
     throw new InputError(`--finish-level: nobody played a level called "${finishLevel}"`);
   }
+  if (players.some(({ participant }) => participant.isExcluded))
+    rules.push({ reason: 'were excluded by the game', admits: ({ participant }) => !participant.isExcluded });
   if (joinedAfter !== undefined) {
     if (players.every(({ joinedAt }) => joinedAt === undefined)) {
       throw new InputError('--joined-after needs times, and there are none');

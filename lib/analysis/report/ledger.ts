@@ -4,15 +4,14 @@ import { Scores } from '../scores.ts';
 import { Column } from './column.ts';
 import type { Enrolment, StudyOutcome, StudySource } from './source.ts';
 
-const MAX_ARMS = 20;
-const MAX_SEGMENTS = 50;
-
 export interface Participant {
   id: string;
   index: number;
   /** The first that they were seen in. */
   arm: string | undefined;
   inSeveralArms: boolean;
+  /** By the game, and not by a rule of the study. */
+  isExcluded: boolean;
   segment: string | undefined;
   enrolledAt: number | undefined;
   firstSeenAt: number | undefined;
@@ -38,20 +37,11 @@ export interface Entry {
 /** An outcome's level, result and whether it names an arm share one number. */
 const KINDS = RESULTS.length * 2;
 
-function noteName(names: Set<string>, name: string, kind: string, limit: number): void {
-  if (names.add(name).size > limit) {
-    throw new InputError(
-      `there are more than ${limit} ${kind}s; is that the right column? Name it with --column ${kind}=NAME`,
-    );
-  }
-}
-
 /** Every outcome of a study, in columns of about 50 bytes a row. */
 export class Ledger {
   readonly players: Participant[] = [];
   readonly levels: PlayedLevel[] = [];
   readonly arms = new Set<string>();
-  readonly segments = new Set<string>();
   readonly time = new Column();
   readonly seconds = new Column();
   readonly credit = new Column();
@@ -69,9 +59,16 @@ export class Ledger {
   readonly #levelsById = new Map<string, PlayedLevel>();
   #latest: Participant | undefined;
 
-  static async read({ outcomes, enrolments = [], weights }: StudySource): Promise<Ledger> {
-    const ledger = new Ledger();
-    for (const arm of weights?.keys() ?? []) noteName(ledger.arms, arm, 'arm', MAX_ARMS);
+  readonly #source: StudySource;
+
+  private constructor(source: StudySource) {
+    this.#source = source;
+  }
+
+  static async read(source: StudySource): Promise<Ledger> {
+    const { outcomes, enrolments = [], weights } = source;
+    const ledger = new Ledger(source);
+    for (const arm of weights?.keys() ?? []) ledger.#noteArm(arm);
     for await (const batch of enrolments) for (const enrolment of batch) ledger.#enrol(enrolment);
     for await (const batch of outcomes) for (const outcome of batch) ledger.#add(outcome);
     return ledger;
@@ -103,6 +100,7 @@ export class Ledger {
     const row = this.rows++;
     const player = this.#meet(outcome);
     const namesArm = outcome.arm !== undefined;
+    if (outcome.excluded) player.isExcluded = true;
     player.firstRating ??= outcome.ratingBefore;
     this.outcomesNameArms ||= namesArm;
     this.#player.set(row, player.index);
@@ -117,7 +115,8 @@ export class Ledger {
     this.levelRating.set(row, levelRating);
     if (forecast === undefined || ratingAfter === undefined || levelRating === undefined)
       this.isRecorded = false;
-    else if (result === 'win' || result === 'loss') this.scores.add(forecast, result === 'win');
+    else if ((result === 'win' || result === 'loss') && !player.isExcluded)
+      this.scores.add(forecast, result === 'win');
   }
 
   #meet({ player: id, arm, segment }: Enrolment): Participant {
@@ -128,6 +127,7 @@ export class Ledger {
         index: this.players.length,
         arm: undefined,
         inSeveralArms: false,
+        isExcluded: this.#source.excludedPlayers?.has(id) ?? false,
         segment: undefined,
         enrolledAt: undefined,
         firstSeenAt: undefined,
@@ -141,13 +141,18 @@ export class Ledger {
     if (arm !== undefined && arm !== player.arm) {
       player.inSeveralArms = player.arm !== undefined;
       player.arm ??= arm;
-      noteName(this.arms, player.arm, 'arm', MAX_ARMS);
+      this.#noteArm(player.arm);
     }
-    if (segment !== undefined && player.segment === undefined) {
-      player.segment = segment;
-      noteName(this.segments, segment, 'segment', MAX_SEGMENTS);
-    }
+    player.segment ??= segment;
     return player;
+  }
+
+  #noteArm(arm: string): void {
+    const { maxArms = Number.POSITIVE_INFINITY } = this.#source;
+    if (this.arms.add(arm).size > maxArms)
+      throw new InputError(
+        `there are more than ${maxArms} arms; is that the right column? Name it with --column arm=NAME`,
+      );
   }
 
   #level({ level: id, skills }: StudyOutcome): PlayedLevel {

@@ -34,3 +34,19 @@ export function table(
   );
   return html`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>\n${body}</tbody></table></div>`;
 }
+
+const COLUMNS_ON_PAPER = 7;
+
+/** A table with a column for each arm. Paper cannot scroll, so it is cut into several that each repeat the first column. */
+export function wideTable(header: readonly string[], rows: readonly (readonly Content[])[]): Markup {
+  const parts = Math.ceil((header.length - 1) / COLUMNS_ON_PAPER);
+  const size = Math.ceil((header.length - 1) / parts);
+  const cut = <Cell>(row: readonly Cell[], part: number): Cell[] =>
+    row.filter((_, column) => column === 0 || Math.floor((column - 1) / size) === part);
+  return html`${Array.from({ length: parts }, (_, part) =>
+    table(
+      cut(header, part),
+      rows.map((row) => cut(row, part)),
+    ),
+  )}`;
+}

@@ -1,5 +1,7 @@
-import { LEAST_EXPECTED_COUNT, SAMPLE_RATIO_ALARM } from './findings.ts';
+import { count } from '../count.ts';
+import { LEAST_EXPECTED, MAX_DRAWS } from '../statistics/p-values.ts';
 import type { Study } from './study.ts';
+import { SAMPLE_RATIO_ALARM } from './warnings.ts';
 
 /** How the report was made, in paragraphs that a paper's methods section can start from. */
 export function methodsOf({
@@ -21,9 +23,15 @@ export function methodsOf({
         `exclusion, with an alarm below p = ${SAMPLE_RATIO_ALARM}.`,
     ],
     [
+      'Small and lopsided data',
+      `Those approximations are used only where every arm is expected to hold ${LEAST_EXPECTED} values other than the commonest one. Elsewhere p ` +
+        "comes from the same statistic's permutation distribution, from Fisher's exact test for two shares, or from binomial tests for the sample ratio. " +
+        `A permutation test is exact, or drawn from up to ${count(MAX_DRAWS, 'seeded permutation')} with Besag and Clifford's stopping rule. Each test says which.`,
+    ],
+    [
       'Findings',
       "The opening calls a difference clear only if it survives Holm's correction across all the tests of all arms. It leaves out the " +
-        `rating of each completed level, and shares with an expected count under ${LEAST_EXPECTED_COUNT}. The p-values shown are not ` +
+        "rating of each completed level, since one player's wins are not independent. The p-values shown are not " +
         'corrected across measures. They assume that players were assigned at random, and that the time to stop was not chosen by looking at the results.',
     ],
   ];
@@ -53,7 +61,7 @@ export function methodsOf({
     [
       'Intervals',
       "Ranges in brackets are 95% confidence intervals, each on its own: from order statistics for medians, Student's for means, " +
-        "Wilson's for shares, and DeLong's on Fisher's scale for rank-biserial correlations.",
+        "Wilson's for shares, and DeLong's on Fisher's scale for rank-biserial correlations. One that the data are too few or too alike for is left out.",
     ],
   ];
 }

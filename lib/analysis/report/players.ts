@@ -5,6 +5,9 @@ import type { Entry, Ledger, Participant } from './ledger.ts';
 import { DAY, type PlayerMeasure, type Rate } from './measures.ts';
 import type { StudyOptions } from './options.ts';
 
+/** More than this in one level is a fault or a lie, and one such value would swamp a mean. */
+const MAX_SECONDS = (7 * DAY) / 1000;
+
 /** A measure that cannot be known for a player is undefined, and they are left out of its test. */
 export interface MeasuredPlayer
   extends Record<PlayerMeasure, number | undefined>,
@@ -14,6 +17,9 @@ export interface MeasuredPlayer
   joinedAt: number | undefined;
   /** Of those that count. */
   outcomes: number;
+  /** Outcomes that were played outside the experiment. */
+  outside: number;
+  tutorials: number;
   attempted: number;
   completed: number;
 }
@@ -23,10 +29,9 @@ export interface Measured {
   players: MeasuredPlayer[];
   /** Visits the outcomes that count: those of the experiment, less its tutorials. */
   forEachCounted(visit: (entry: Readonly<Entry>, player: MeasuredPlayer) => void): void;
-  /** Outcomes that were played outside the experiment. */
-  outside: number;
   /** Counted outcomes with no `seconds`, in a log that has some. */
   untimed: number;
+  tooLong: number;
 }
 
 function blank(participant: Participant): MeasuredPlayer {
@@ -34,6 +39,8 @@ function blank(participant: Participant): MeasuredPlayer {
     participant,
     joinedAt: undefined,
     outcomes: 0,
+    outside: 0,
+    tutorials: 0,
     seconds: undefined,
     attempted: 0,
     completed: 0,
@@ -70,7 +77,7 @@ export function measurePlayers(ledger: Ledger, settings: Settings, options: Stud
   const peaks = eachPlayer(Number.NEGATIVE_INFINITY);
   const highestWins = eachPlayer(Number.NEGATIVE_INFINITY);
   const totalSeconds = eachPlayer(Number.NaN);
-  let [outside, untimed] = [0, 0];
+  let [untimed, tooLong] = [0, 0];
 
   ledger.forEach((entry) => {
     const {
@@ -87,7 +94,8 @@ export function measurePlayers(ledger: Ledger, settings: Settings, options: Stud
     const isInside = isInStudy(ledger, entry);
     // What they do outside before their first counted outcome sets the rating that they enter with.
     if (isInside || player.outcomes === 0) ratings[index] = after;
-    if (!isInside) outside++;
+    if (!isInside) player.outside++;
+    else if (isTutorial[level.index]) player.tutorials++;
     if (isInside && level.id === options.finishLevel) player.finished = true;
     if (!isInside || isTutorial[level.index]) return;
 
@@ -96,6 +104,7 @@ export function measurePlayers(ledger: Ledger, settings: Settings, options: Stud
     player.outcomes++;
     const seconds = ledger.seconds.at(row);
     if (Number.isNaN(seconds)) untimed++;
+    else if (seconds > MAX_SECONDS) tooLong++;
     else totalSeconds[index] = (totalSeconds[index] || 0) + seconds;
     if (result !== 'skip') player.attempted++;
     if (result !== 'win') return;
@@ -118,7 +127,7 @@ export function measurePlayers(ledger: Ledger, settings: Settings, options: Stud
     ledger.forEach((entry) => {
       if (isCounted[entry.row]) visit(entry, players[entry.player.index] as MeasuredPlayer);
     });
-  const measured = { players, forEachCounted, outside, untimed: knowsSeconds ? untimed : 0 };
+  const measured = { players, forEachCounted, tooLong, untimed: knowsSeconds ? untimed : 0 };
   measureReturns(ledger, measured, options.visitGap * 60_000);
   return measured;
 }
@@ -154,7 +163,8 @@ function measureReturns(ledger: Ledger, { players, forEachCounted }: Measured, v
       previous = time;
     }
     const playedOn = (day: number): boolean | undefined => {
-      if (first === undefined) return false;
+      // With no time to count from, nobody knows whether their day has begun.
+      if (first === undefined) return undefined;
       const dawn = first + day * DAY;
       return dawn > logEnd ? undefined : (times[bisectLeft(times, dawn)] ?? Infinity) < dawn + DAY;
     };

@@ -29,12 +29,13 @@ export function rateByReplay(ledger: Ledger, settings: Settings, catalogue: read
   ledger.forEach((entry) => {
     const { id, skills } = entry.level;
     if (untagged.delete(entry.level) && skills) game.editLevel({ id, skills: [...skills] });
+    if (entry.player.isExcluded) return;
     ledger.scores.addRecord(game.record(outcomeOf(entry), ledger.time.get(entry.row) ?? 0));
   });
 
   const { rules } = game;
   const levels = ledger.levels.map(({ id }): Level => {
-    const level = game.levels.get(id) as Level;
+    const level = game.levels.get(id) ?? createLevel(rules, id, 0);
     if (level.seed.rating === undefined) return level;
     const { estimate } = editLevel(rules, createLevel(rules, id, level.ordinal), { id, ...level.seed });
     return { ...level, estimate };

@@ -4,7 +4,8 @@ import type { Ledger } from './ledger.ts';
 import type { Measured, MeasuredPlayer } from './players.ts';
 
 const EXAMPLE_QUANTILES = [0.5, 0.75, 0.9];
-const MAX_STEPS = 60;
+/** More marks than this would touch in a panel of the figure. */
+export const MAX_STEPS = 30;
 const RATING_BIN = 50;
 
 export interface Step {

@@ -4,14 +4,17 @@ import type { LevelEdit } from '../../core/level.ts';
 import { resolveSettings, type Settings } from '../../core/settings.ts';
 import type { CalibrationBin, ScoreSummary } from '../scores.ts';
 import { fitsWeights } from '../statistics/count-tests.ts';
-import type { TestResult } from '../statistics/distributions.ts';
+import type { GroupTest } from '../statistics/p-values.ts';
 import type { Sample } from '../statistics/sample.ts';
 import { type Comparison, compareGroups } from './compare.ts';
+import { byName } from './format.ts';
 import { applyRules, inclusionRules } from './inclusion.ts';
 import { Ledger } from './ledger.ts';
+import { accountForLeftOut, type LeftOut } from './left-out.ts';
 import { type StudyOptions, type StudyOptionsInput, studyOptionsSchema } from './options.ts';
 import { type MeasuredPlayer, measurePlayers } from './players.ts';
 import { rateByReplay } from './ratings.ts';
+import { compareSegments, type SegmentComparison } from './segments.ts';
 import { type ArmSeries, collectSeries } from './series.ts';
 import type { StudySource } from './source.ts';
 
@@ -42,19 +45,27 @@ export interface Study extends Comparison {
   outcomes: number;
   arms: Arm[];
   exclusions: string[];
-  sampleRatio: TestResult | undefined;
-  /** Players with no segment are under an empty name. */
-  segments: (Comparison & { segment: string; players: number })[];
+  leftOut: LeftOut[];
+  sampleRatio: GroupTest | undefined;
+  segments: SegmentComparison[];
   levelRatings: Sample;
   scores: ScoreSummary;
   calibration: CalibrationBin[];
   oddities: Record<
-    'playersWithoutArm' | 'playersInSeveralArms' | 'outcomesOutside' | 'outcomesWithoutSeconds',
+    | 'playersWithoutArm'
+    | 'playersInSeveralArms'
+    | 'outcomesOutside'
+    | 'outcomesWithoutSeconds'
+    | 'outcomesTooLong',
     number
   >;
 }
 
-const byName = new Intl.Collator('en', { numeric: true }).compare;
+/** The weights of the settings' experiment, if these are its arms. */
+function weightsIn({ experiment }: Settings, arms: readonly string[]): Map<string, number> | undefined {
+  const weights = new Map(experiment?.arms?.map(({ name, weight }) => [name, weight]));
+  return arms.every((arm) => weights.get(arm)) ? weights : undefined;
+}
 
 /** Everything that a report says, as numbers. */
 export async function analyseStudy(
@@ -64,10 +75,10 @@ export async function analyseStudy(
 ): Promise<Study> {
   const options = parseInput(studyOptionsSchema, input);
   const { settings = resolveSettings({}), catalogue = [] } = game;
-  const { weights } = source;
   const ledger = await Ledger.read(source);
   if (ledger.players.length === 0) throw new InputError('there are no outcomes to report on');
   const names = ledger.arms.size > 0 ? [...ledger.arms].sort(byName) : [''];
+  const weights = source.weights ?? (source.hasNoPlan ? undefined : weightsIn(settings, names));
   const unplanned = names.find((arm) => weights?.size && !weights.has(arm));
   if (unplanned !== undefined) throw new InputError(`weights: there is none for the arm "${unplanned}"`);
 
@@ -87,6 +98,7 @@ export async function analyseStudy(
     groups.map(({ players }) => players),
   );
   const arms = groups.map((arm, index) => ({ ...arm, ...(series.arms[index] as ArmSeries) }));
+  const exclusions = rules.map(({ reason }) => reason);
 
   return {
     options,
@@ -96,33 +108,22 @@ export async function analyseStudy(
     isRecorded: ledger.isRecorded,
     outcomes: ledger.rows,
     arms,
-    exclusions: rules.map(({ reason }) => reason),
+    exclusions,
+    leftOut: await accountForLeftOut(source.dropped ?? [], { byArm, arms, exclusions }, options.alpha),
     sampleRatio: source.hasNoPlan
       ? undefined
       : fitsWeights(arms.map(({ players, weight }) => ({ count: players.length, weight }))),
     ...compareGroups(arms, options),
-    segments: ledger.segments.size > 0 ? compareSegments(arms, options) : [],
+    segments: compareSegments(arms, options),
     levelRatings: series.levelRatings,
     scores: ledger.scores.summary(),
     calibration: ledger.scores.calibration(),
     oddities: {
       playersWithoutArm: ledger.arms.size > 0 ? (byArm.get('')?.length ?? 0) : 0,
       playersInSeveralArms: ledger.players.filter(({ inSeveralArms }) => inSeveralArms).length,
-      outcomesOutside: measured.outside,
+      outcomesOutside: sum(measured.players, ({ outside }) => outside),
       outcomesWithoutSeconds: measured.untimed,
+      outcomesTooLong: measured.tooLong,
     },
   };
-}
-
-function compareSegments(arms: readonly Arm[], options: StudyOptions): Study['segments'] {
-  const split = arms.map(({ arm, players }) => ({
-    arm,
-    bySegment: group(players, ({ participant }) => participant.segment ?? ''),
-  }));
-  const segments = new Set(split.flatMap(({ bySegment }) => [...bySegment.keys()]));
-  return [...segments].sort(byName).map((segment) => {
-    const groups = split.map(({ arm, bySegment }) => ({ arm, players: bySegment.get(segment) ?? [] }));
-    const players = sum(groups, (part) => sum(part.players, ({ included }) => Number(included)));
-    return { segment, players, ...compareGroups(groups, options) };
-  });
 }

@@ -33,6 +33,17 @@ function testRows({ measures, rates }: Comparison, { arms }: Study): CsvRow[] {
   return [...measures, ...rates].map(({ name, test }) => [name, test?.statistic, test?.df, test?.p]);
 }
 
+function methodRows({ measures, rates }: Comparison): CsvRow[] {
+  return [
+    ...[...measures, ...rates].flatMap(({ name, test }) =>
+      test ? [[name, undefined, undefined, test.method, test.p, test.pApproximate]] : [],
+    ),
+    ...measures.flatMap(({ name, pairs }) =>
+      pairs.map(({ a, b, method, p, pApproximate }) => [name, a.arm, b.arm, method, p, pApproximate]),
+    ),
+  ];
+}
+
 function summaryRows({ measures, rates }: Comparison): CsvRow[] {
   const noQuantiles = Array<undefined>(7).fill(undefined);
   return [
@@ -117,6 +128,17 @@ export const TABLES: Record<string, Table> = {
     header: ['arm', 'reason', 'players'],
     batches: ({ arms, exclusions }) =>
       arms.map(({ arm, excluded }) => exclusions.map((reason, index) => [arm, reason, excluded[index]])),
+  },
+  'left-out': {
+    header: ['arm', 'unit', 'reason', 'count'],
+    batches: ({ leftOut }) =>
+      leftOut.map(({ unit, reason, byArm }) =>
+        Array.from(byArm, ([arm, count]) => [arm, unit, reason, count]),
+      ),
+  },
+  tests: {
+    header: ['measure', 'a', 'b', 'method', 'p', 'pApproximate'],
+    batches: (study) => [methodRows(study)],
   },
   calibration: {
     header: ['forecast', 'winRate', 'outcomes'],

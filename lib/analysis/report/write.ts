@@ -4,6 +4,7 @@ import { writeCsv } from '../table/write-csv.ts';
 import { drawFigures } from './figures.ts';
 import { type Findings, findingsOf } from './findings.ts';
 import { renderPage, type Section } from './page.ts';
+import { NARROW_WIDTH, WIDTH } from './plot.ts';
 import type { Study } from './study.ts';
 import { TABLES } from './tables.ts';
 
@@ -28,7 +29,7 @@ export async function writeReport(
   { title, sections = [] }: PageOptions,
 ): Promise<WrittenReport> {
   const findings = findingsOf(study);
-  const figures = drawFigures(study);
+  const figures = drawFigures(study, WIDTH);
   const files: WrittenReport['files'] = {
     page: join(out, 'report.html'),
     tables: tablePaths(out),
@@ -44,6 +45,7 @@ export async function writeReport(
     await (svg ? writeFile(path, `${svg.source}\n`) : rm(path, { force: true }));
     if (svg) files.figures.push(path);
   }
-  await writeFile(files.page, renderPage(title, study, findings, figures, sections));
+  const drawn = { wide: figures, narrow: drawFigures(study, NARROW_WIDTH) };
+  await writeFile(files.page, renderPage(title, study, findings, drawn, sections));
   return { ...findings, files };
 }

@@ -9,10 +9,10 @@ export interface Interval {
   high: number;
 }
 
-/** Student's. It takes two values. */
+/** Student's. It takes two values that differ. */
 export function meanInterval(values: Float64Array | readonly number[]): Interval | undefined {
   const [centre, spread] = [mean(values), deviation(values)];
-  if (centre === undefined || spread === undefined) return undefined;
+  if (centre === undefined || !spread) return undefined;
   const margin = (tCritical(values.length - 1) * spread) / Math.sqrt(values.length);
   return { low: centre - margin, high: centre + margin };
 }

@@ -1,24 +1,25 @@
 import { count } from '../count.ts';
 import { html, type Markup, table } from '../report/markup.ts';
 import type { Response } from './responses.ts';
-import { scoreSurvey } from './score.ts';
+import { type ScoreOptions, scoreSurvey } from './score.ts';
 import { LEGEND, surveySummary, surveyTables } from './tables.ts';
 
-export type { Response as SurveyResponse };
+export type { Response as SurveyResponse, ScoreOptions };
 
 /** Guests name their own segments and versions, so there may be any number. */
 const MAX_TABLES = 20;
 
 /** The body of the report's section on the questionnaire, or nothing if nobody answered. */
-export function surveySection(entries: readonly Response[]): Markup | undefined {
+export function surveySection(entries: readonly Response[], options: ScoreOptions = {}): Markup | undefined {
   if (entries.length === 0) return undefined;
-  const scores = scoreSurvey(entries);
+  const scores = scoreSurvey(entries, options);
   const tables = surveyTables(scores);
   const largest = new Set(tables.toSorted((a, b) => b.players - a.players).slice(0, MAX_TABLES));
   const shown = tables
     .filter((each) => largest.has(each))
     .map(({ title, header, rows }) => html`<h3>${title}</h3>\n${table(header, rows)}\n`);
   const hidden = tables.length - shown.length;
-  return html`<p>The Core Elements of the Gaming Experience questionnaire: ${surveySummary(scores)}</p>
+  const reversed = options.reverse && ` Reversed items: ${options.reverse.join(', ')}.`;
+  return html`<p>The Core Elements of the Gaming Experience questionnaire: ${surveySummary(scores)}${reversed}</p>
 ${shown}<p class="note">${LEGEND}${hidden > 0 && ` levelmatch survey prints ${count(hidden, 'smaller table')} more.`}</p>`;
 }

@@ -17,6 +17,11 @@ export interface Respondent {
   versions: Map<string, Answers>;
 }
 
+/** The answers that were given to these items, which count from 1. */
+export function given(answers: Answers, items: readonly number[]): number[] {
+  return items.map((item) => answers[item - 1]).filter((answer) => typeof answer === 'number');
+}
+
 /** `Casual.` and `casual` are one segment. */
 export const foldLabel = (label: string | null | undefined): string =>
   (label ?? '')
@@ -32,8 +37,10 @@ export function gatherRespondents(responses: Iterable<Response>): Respondent[] {
   return [...group(inOrder, ({ player }) => player).values()].flatMap((own) => {
     // A sheet may name the segment on one of a player's rows only, or number the players anew in each segment.
     const usual = own.map(({ segment }) => foldLabel(segment)).find(Boolean) ?? '';
+    // The service's ids are real, so there a guest who names many segments is still one player.
+    const isFromService = own.every(({ receivedAt }) => receivedAt !== undefined);
     return Array.from(
-      group(own, ({ segment }) => foldLabel(segment) || usual),
+      group(own, ({ segment }) => (isFromService ? usual : foldLabel(segment) || usual)),
       ([segment, rows]) => ({
         segment,
         versions: new Map(rows.map(({ version, answers }) => [foldLabel(version), answers])),

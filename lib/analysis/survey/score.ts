@@ -1,12 +1,16 @@
-import { group, mean, sum } from 'd3-array';
-import { CEGE_SCALES, HIGHEST_ANSWER, LOWEST_ANSWER } from '../../core/waves/questionnaire.ts';
-import type { TestResult } from '../statistics/distributions.ts';
-import { holm } from '../statistics/holm.ts';
-import { pairedT, signedRank } from '../statistics/paired-tests.ts';
-import { rankSum } from '../statistics/rank-tests.ts';
-import { type Sample, toSample } from '../statistics/sample.ts';
+import { greatest, group, rollup, sum } from 'd3-array';
+import { CEGE_ITEMS, CEGE_SCALES, HIGHEST_ANSWER, LOWEST_ANSWER } from '../../core/waves/questionnaire.ts';
+import { byName } from '../report/format.ts';
 import { cronbachAlpha } from './alpha.ts';
-import { type Answers, foldLabel, gatherRespondents, type Respondent, type Response } from './responses.ts';
+import { compareVersions, type ScaleTest } from './compare.ts';
+import {
+  type Answers,
+  foldLabel,
+  gatherRespondents,
+  given,
+  type Respondent,
+  type Response,
+} from './responses.ts';
 
 export interface ScoreOptions {
   /** The version that the others are compared with. */
@@ -26,15 +30,9 @@ export interface ScaleScore {
   alpha: number | undefined;
 }
 
-export interface ScaleComparison {
-  scale: string;
+export interface ScaleComparison extends ScaleTest {
   /** Of the means, as a percentage of the baseline's. */
   differencePercent: number | undefined;
-  pairs: number;
-  t: TestResult | undefined;
-  /** Wilcoxon's signed-rank test or, where nobody answered about both versions, his rank-sum test. */
-  p: number | undefined;
-  pAdjusted: number | undefined;
 }
 
 export interface VersionScores {
@@ -64,11 +62,6 @@ export interface SurveyScores {
 const SCALES = Object.entries(CEGE_SCALES);
 /** What studies call the version that does not adapt. */
 const BASELINE_NAME = /^(fixed|static|control|baseline|non[ _-]?adaptive)$/;
-const byName = new Intl.Collator('en', { numeric: true }).compare;
-
-function given(answers: Answers, items: readonly number[]): number[] {
-  return items.map((item) => answers[item - 1]).filter((answer) => typeof answer === 'number');
-}
 
 function scoreScales(sheets: readonly Answers[]): ScaleScore[] {
   return SCALES.map(([scale, items]) => {
@@ -86,59 +79,26 @@ function scoreScales(sheets: readonly Answers[]): ScaleScore[] {
   });
 }
 
-/** Over the items answered both times, so that skipping an item is not taken for a change of mind. */
-function meanChange(answers: Answers, baseline: Answers, items: readonly number[]): number | undefined {
-  return mean(items, (item) => (answers[item - 1] ?? Number.NaN) - (baseline[item - 1] ?? Number.NaN));
-}
-
-function playerMeans(sheets: readonly Answers[], items: readonly number[]): Sample {
-  return toSample(sheets.flatMap((answers) => mean(given(answers, items)) ?? []));
-}
-
-/** The answers about one version, each with the same player's about the baseline. */
-type Sheets = { answers: Answers; paired: Answers | undefined }[];
-
-function compare(
-  sheets: Sheets,
-  scores: ScaleScore[],
-  baseScores: ScaleScore[],
-  baseMeans: Sample[],
-): ScaleComparison[] {
-  const isPaired = sheets.some(({ paired }) => paired);
-  const own = sheets.map(({ answers }) => answers);
-  const rows = SCALES.map(([scale, items], index) => {
-    const changes = sheets.flatMap(
-      ({ answers, paired }) => (paired && meanChange(answers, paired, items)) ?? [],
-    );
-    const [ours, theirs] = [scores[index]?.mean, baseScores[index]?.mean];
-    const test = isPaired
-      ? signedRank(changes)
-      : rankSum(playerMeans(own, items), baseMeans[index] as Sample);
-    return {
-      scale,
-      differencePercent: ours && theirs && (100 * (ours - theirs)) / theirs,
-      pairs: changes.length,
-      t: pairedT(changes),
-      p: test?.p,
-    };
-  });
-  const adjusted = holm(rows.map(({ p }) => p));
-  return rows.map((row, index) => ({ ...row, pAdjusted: adjusted[index] }));
-}
-
 function scoreSegment(segment: string | null, respondents: Respondent[], baseline: string): SegmentScores {
-  const all = respondents.flatMap(({ versions }) =>
-    Array.from(versions, ([version, answers]) => ({ version, answers, paired: versions.get(baseline) })),
+  const byVersion = rollup(
+    respondents.flatMap((respondent) =>
+      Array.from(respondent.versions, ([version, answers]) => ({ version, respondent, answers })),
+    ),
+    (rows) => new Map(rows.map(({ respondent, answers }) => [respondent, answers])),
+    ({ version }) => version,
   );
-  const byVersion = group(all, ({ version }) => version);
-  const base = byVersion.get(baseline)?.map(({ answers }) => answers) ?? [];
-  const baseScores = scoreScales(base);
-  const baseMeans = SCALES.map(([, items]) => playerMeans(base, items));
+  const base = byVersion.get(baseline);
+  const baseScores = scoreScales([...(base?.values() ?? [])]);
   const versions = Array.from(byVersion, ([version, sheets]): VersionScores => {
-    if (version === baseline) return { version, players: sheets.length, scales: baseScores };
-    const scales = scoreScales(sheets.map(({ answers }) => answers));
-    const comparison = base.length > 0 ? compare(sheets, scales, baseScores, baseMeans) : undefined;
-    return { version, players: sheets.length, scales, comparison };
+    if (version === baseline) return { version, players: sheets.size, scales: baseScores };
+    const scales = scoreScales([...sheets.values()]);
+    const comparison =
+      base &&
+      compareVersions(sheets, base).map((test, index) => {
+        const [ours, theirs] = [scales[index]?.mean, baseScores[index]?.mean];
+        return { ...test, differencePercent: ours && theirs && (100 * (ours - theirs)) / theirs };
+      });
+    return { version, players: sheets.size, scales, comparison };
   });
   return {
     segment,
@@ -148,10 +108,21 @@ function scoreSegment(segment: string | null, respondents: Respondent[], baselin
 }
 
 function chooseBaseline(respondents: Respondent[], asked: string | undefined): string {
-  const names = [...new Set(respondents.flatMap(({ versions }) => [...versions.keys()]))].sort(byName);
-  if (asked === undefined) return names.find((name) => BASELINE_NAME.test(name)) ?? names.at(-1) ?? '';
-  if (!names.includes(foldLabel(asked))) throw new Error(`--baseline must be one of: ${names.join(', ')}`);
-  return foldLabel(asked);
+  const players = rollup(
+    respondents.flatMap(({ versions }) => [...versions.keys()]),
+    ({ length }) => length,
+    (name) => name,
+  );
+  const names = [...players.keys()].sort(byName);
+  if (asked !== undefined) {
+    if (!players.has(foldLabel(asked))) throw new Error(`--baseline must be one of: ${names.join(', ')}`);
+    return foldLabel(asked);
+  }
+  // A guest can make up a version, and must not move every comparison onto it.
+  const shared = names.filter((name) => (players.get(name) ?? 0) > 1);
+  const candidates = shared.length > 1 ? shared : names;
+  const usual = candidates.filter((name) => BASELINE_NAME.test(name));
+  return greatest(usual, (name) => players.get(name)) ?? candidates.at(-1) ?? '';
 }
 
 function reverseItems(response: Response, items: readonly number[]): Response {
@@ -164,6 +135,8 @@ function reverseItems(response: Response, items: readonly number[]): Response {
 /** Scores CEGE's ten scales by segment and version, as Araujo and Feijó (2013) did, and tests the differences. */
 export function scoreSurvey(responses: readonly Response[], options: ScoreOptions = {}): SurveyScores {
   const { reverse } = options;
+  if (reverse?.some((item) => item < 1 || item > CEGE_ITEMS))
+    throw new Error(`--reverse: items run from 1 to ${CEGE_ITEMS}`);
   const respondents = gatherRespondents(
     reverse ? responses.map((each) => reverseItems(each, reverse)) : responses,
   );

@@ -11,8 +11,9 @@ export interface SurveyTable {
 }
 
 export const LEGEND =
-  'Means are of the answers given, from 1 to 7. α is Cronbach’s alpha. p (t) is the paired t-test. p (W) is ' +
-  'Wilcoxon’s signed-rank test, or the rank-sum test where there are no pairs; Holm corrects it for the ten scales.';
+  'Means are of the answers given, from 1 to 7. α is Cronbach’s alpha. Pairs answered about both versions, and the ' +
+  'unpaired about one. p (t) is the paired t-test. p (W) is Wilcoxon’s test of them all, by signed ranks for the pairs ' +
+  'and rank sums for the unpaired; Holm corrects it for the ten scales.';
 
 const scaleLabel = (scale: string): string =>
   scale === 'cege' ? 'CEGE' : scale.charAt(0).toUpperCase() + scale.slice(1);
@@ -31,7 +32,7 @@ function tableOf(label: string, sides: VersionScores[]): SurveyTable {
   const header = [
     'Scale',
     ...sides.flatMap((_, side) => ['Sum', 'Mean', 'α'].map((name) => name + mark(side))),
-    ...(comparison ? ['Difference', 'Pairs', 'p (t)', 'p (W)', 'Holm'] : []),
+    ...(comparison ? ['Difference', 'Pairs', 'Unpaired', 'p (t)', 'p (W)', 'Holm'] : []),
     'Missing',
   ];
   const rows = scales.map(({ scale }, index) => {
@@ -45,6 +46,7 @@ function tableOf(label: string, sides: VersionScores[]): SurveyTable {
         ? [
             decimals(percent) + (percent === undefined ? '' : '%'),
             String(test.pairs),
+            String(test.unpaired),
             ...[test.t?.p, test.p, test.pAdjusted].map(pValue),
           ]
         : []),

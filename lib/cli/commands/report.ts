@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addLogOptions, addSettingsOptions, parseNumber } from '../options.ts';
 import type { ReportOptions } from '../report.ts';
+import { addScoreOptions } from './survey.ts';
 
 function addWeights(text: string, earlier: ReadonlyMap<string, number> = new Map()): Map<string, number> {
   const weights = new Map(earlier);
@@ -31,7 +32,7 @@ export function declareReport(program: Command): void {
     .option('--enrolments <file>', 'everyone who entered, so that players with no outcome count')
     .option(
       '--weights <arm=n,…>',
-      "the arms' planned weights (default: an export's own, or equal)",
+      "the arms' planned weights (default: the experiment's own, or equal)",
       addWeights,
     )
     .option('--levels <catalogue>', 'level ratings to measure by, in place of those that the log gives')
@@ -48,8 +49,10 @@ export function declareReport(program: Command): void {
     )
     .option('--alpha <p>', 'the level of significance (default: 0.05)', parseNumber)
     .option('--visit-gap <minutes>', 'the pause that ends a visit (default: 30)', parseNumber);
-  addLogOptions(addSettingsOptions(command)).action(async (log: string, options: ReportOptions) => {
-    const { report } = await import('../report.ts');
-    await report(log, options);
-  });
+  addLogOptions(addSettingsOptions(addScoreOptions(command))).action(
+    async (log: string, options: ReportOptions) => {
+      const { report } = await import('../report.ts');
+      await report(log, options);
+    },
+  );
 }

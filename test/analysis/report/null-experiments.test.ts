@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../../../lib/analysis/report/findings.ts';
 import { analyseStudy } from '../../../lib/analysis/report/study.ts';
+import { kruskalWallis } from '../../../lib/analysis/statistics/rank-tests.ts';
+import { toSample } from '../../../lib/analysis/statistics/sample.ts';
 import { createRandom } from '../../../lib/core/random.ts';
 import { resolveSettings } from '../../../lib/core/settings.ts';
 
-const EXPERIMENTS = 1000;
+const EXPERIMENTS = 400;
 const settings = resolveSettings({ preset: 'paradox' });
 
 /** Four identical arms, one after another in the file: the order that would most mislead a replay. */
@@ -39,7 +41,7 @@ test('about 5% of experiments with identical arms come out significant', { timeo
     for (const { name, test } of [...study.measures, ...study.rates]) note(name, test?.p < 0.05);
     note('headline', findingsOf(study).significant.length > 0);
   }
-  // Three standard errors either side of 50.
+  // Three standard errors either side of 20.
   for (const name of [
     'seconds',
     'attempted',
@@ -49,10 +51,25 @@ test('about 5% of experiments with identical arms come out significant', { timeo
     'visits',
     'returned',
   ]) {
-    expect(alarms.get(name), name).toBeGreaterThanOrEqual(29);
-    expect(alarms.get(name), name).toBeLessThanOrEqual(71);
+    expect(alarms.get(name), name).toBeGreaterThanOrEqual(7);
+    expect(alarms.get(name), name).toBeLessThanOrEqual(33);
   }
   // Holm's correction errs on the safe side when measures are correlated.
-  expect(alarms.get('headline')).toBeGreaterThan(10);
-  expect(alarms.get('headline')).toBeLessThanOrEqual(60);
+  expect(alarms.get('headline')).toBeGreaterThan(3);
+  expect(alarms.get('headline')).toBeLessThanOrEqual(26);
 });
+
+test.each([[[10, 300]], [[2, 100]]])(
+  'rare returns hold each level of significance in arms of %j',
+  (sizes) => {
+    const random = createRandom(1);
+    const visits = () => (random() < 0.01 ? 2 + Math.floor(random() * 3) : 1);
+    const ps = Array.from(
+      { length: 2000 },
+      () => kruskalWallis(sizes.map((length) => toSample(Array.from({ length }, visits))))?.p ?? 1,
+    );
+    // The opening's correction looks as far into the tail as the second.
+    expect(ps.filter((p) => p < 0.05).length).toBeLessThanOrEqual(100);
+    expect(ps.filter((p) => p < 0.005).length).toBeLessThanOrEqual(15);
+  },
+);

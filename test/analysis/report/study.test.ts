@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { winRateChart } from '../../../lib/analysis/report/curves.ts';
 import { findingsOf } from '../../../lib/analysis/report/findings.ts';
 import { html } from '../../../lib/analysis/report/markup.ts';
 import { analyseStudy } from '../../../lib/analysis/report/study.ts';
@@ -145,4 +146,23 @@ test('adds sections to the page, before the methods', async () => {
   const sections = [{ title: 'Q & A', body: html`<p>${'<i>'}</p>` }];
   const { files } = await writeReport(await analyse(), freshPath(), { title: 'Trial', sections });
   expect(readFileSync(files.page, 'utf8')).toMatch(/Q &#38; A<\/h2>\n<p>&#60;i&#62;<\/p>.*<h2>Methods/s);
+});
+
+test('draws the desired win rate of each arm that aims at one', async () => {
+  const arms = [
+    { name: 'easy', settings: { desiredWinRate: 0.9 } },
+    { name: 'hard', settings: { desiredWinRate: 0.3 } },
+    { name: 'random', settings: { policy: 'random' } },
+  ];
+  const outcomes = arms.map(({ name }) =>
+    Array.from({ length: 30 }, () => recorded(name, name, 'win', 0, 1400, 1500)),
+  );
+  const settings = resolveSettings({ experiment: { name: 'e', arms } });
+  const { source } = winRateChart(await analyseStudy({ outcomes }, {}, { settings }), 640);
+  // The plot runs from 100% at 30 px down to 0% at 258 px.
+  const rates = Array.from(
+    source.matchAll(/"Desired win rate".*? d="M[\d.]+,([\d.]+)/g),
+    ([, y]) => (258 - y) / 228,
+  );
+  expect(rates).toEqual([expect.closeTo(0.9), expect.closeTo(0.3)]);
 });

@@ -5,7 +5,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { equalShares, fitsWeights } from '../../../lib/analysis/statistics/count-tests.ts';
 import { holm } from '../../../lib/analysis/statistics/holm.ts';
 import { meanInterval, medianInterval, shareInterval } from '../../../lib/analysis/statistics/intervals.ts';
-import { pairedT, signedRank } from '../../../lib/analysis/statistics/paired-tests.ts';
+import { pairedT, partlyPairedRanks } from '../../../lib/analysis/statistics/paired-tests.ts';
 import { kruskalWallis, rankSum } from '../../../lib/analysis/statistics/rank-tests.ts';
 import { quantile, toSample } from '../../../lib/analysis/statistics/sample.ts';
 import { createRandom } from '../../../lib/core/random.ts';
@@ -22,7 +22,7 @@ function expectDigits(actual, expected) {
     );
   }
 }
-const triple = ({ statistic, df, p }) => [statistic, df, p];
+const triple = ({ statistic, df, p, pApproximate = p }) => [statistic, df, pApproximate];
 const ends = ({ low, high }) => [low, high];
 const shares = (...groups) => equalShares(groups.map(([successes, trials]) => ({ successes, trials })));
 
@@ -33,8 +33,11 @@ describe(`as ${reference.version}`, () => {
     const ps = expected.pairs.map(([a, b, w, p]) => {
       const result = rankSum(samples[a], samples[b]);
       const pairs = samples[a].length * samples[b].length;
-      expectDigits([result.u, result.p, result.effect], [Math.min(w, pairs - w), p, (2 * w) / pairs - 1]);
-      return result.p;
+      expectDigits(
+        [result.u, result.pApproximate, result.effect],
+        [Math.min(w, pairs - w), p, (2 * w) / pairs - 1],
+      );
+      return result.pApproximate;
     });
     expectDigits(holm(ps), expected.holm);
     const last = samples.at(-1);
@@ -45,9 +48,15 @@ describe(`as ${reference.version}`, () => {
     if (expected.meanInterval) expectDigits(ends(meanInterval(last)), expected.meanInterval);
   });
 
+  test('ample data keep the approximate p', () => {
+    const { groups, kruskal, pairs } = reference.ranks.find(({ name }) => name === 'many ties');
+    const samples = groups.map(toSample);
+    expectDigits([kruskalWallis(samples).p, rankSum(samples[0], samples[1]).p], [kruskal[2], pairs[0][3]]);
+    expectDigits([shares([12, 40], [25, 45]).p], [reference.twoShares[2]]);
+  });
+
   test('paired tests', () => {
-    const { v, p } = signedRank(reference.differences);
-    expectDigits([v, p], reference.signedRank);
+    expectDigits([partlyPairedRanks(reference.differences).pApproximate], [reference.signedRank[1]]);
     expectDigits(triple(pairedT(reference.differences)), reference.pairedT);
   });
 
@@ -98,7 +107,7 @@ test('a test that cannot be made has no result', () => {
   expect(kruskalWallis([toSample([1, 2]), none])).toBeUndefined();
   expect(rankSum(same, same)).toEqual({ u: 2, effect: 0 });
   expect(rankSum(same, none)).toBeUndefined();
-  expect([signedRank([0, 0]), pairedT([1, 1]), shares([3, 3], [4, 4])]).toEqual([
+  expect([partlyPairedRanks([0, 0]), pairedT([1, 1]), shares([3, 3], [4, 4])]).toEqual([
     undefined,
     undefined,
     undefined,

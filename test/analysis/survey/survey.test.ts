@@ -84,7 +84,7 @@ describe.each(Object.entries(reference))('agrees with SciPy on %s', async (name,
       alpha: near(expected.alpha),
       pairs: 14,
       t: { p: near(expected.t) },
-      p: near(expected.signedRank),
+      pApproximate: near(expected.signedRank),
     });
   });
 
@@ -106,7 +106,7 @@ it('counts missing answers, keeps the latest response, and takes a segment from 
     missing: 39,
     segments: [{ segment: 'casual', players: 1 }],
   });
-  expect(surveyTables(scores)[0].rows[0].join(' ')).toBe('Enjoyment 12 6.0000 – 0 – – – 0 – – – 1 / 3');
+  expect(surveyTables(scores)[0].rows[0].join(' ')).toBe('Enjoyment 12 6.0000 – 0 – – – 0 0 – – – 1 / 3');
 });
 
 it("keeps players' text as text in the report, and bounds its tables", () => {
@@ -121,4 +121,37 @@ it("keeps players' text as text in the report, and bounds its tables", () => {
   expect(source.match(/<table>/g)).toHaveLength(20);
   expect(source).toContain('All players: v (30 players)');
   expect(surveySection([])).toBeUndefined();
+});
+
+describe('one player', () => {
+  const arm = (version, low) =>
+    from(1, 20).map((n) => ({
+      player: `${version}${n}`,
+      version,
+      answers: all(low + (n % 3)),
+      receivedAt: n,
+    }));
+  const study = [...arm('a', 5), ...arm('b', 2)];
+  const guest = (fields) => ({ player: 'guest', answers: all(1), receivedAt: 99, ...fields });
+  const everybody = (responses) => scoreSurvey(responses).segments.at(-1);
+
+  it('who answered about both versions does not put the others out of the test', () => {
+    const [test] = everybody([...study, guest({ player: 'a1', version: 'b' })]).versions[0].comparison;
+    expect(test).toMatchObject({ pairs: 1, unpaired: 39, t: undefined });
+    expect(test.pAdjusted).toBeLessThan(0.001);
+  });
+
+  it.each(['zzz', 'fixed'])('cannot make up the baseline "%s", or be tested alone', (version) => {
+    const responses = [...study, guest({ version })];
+    expect(scoreSurvey(responses).baseline).toBe('b');
+    expect(everybody(responses).versions[2].comparison[0].p).toBeUndefined();
+  });
+
+  it('counts once, however many segments they name', () => {
+    const { players, versions } = everybody([
+      ...study,
+      ...from(1, 50).map((n) => guest({ version: 'a', segment: `${n}` })),
+    ]);
+    expect([players, versions[0].players]).toEqual([41, 21]);
+  });
 });
