@@ -45,6 +45,8 @@ async function loadDuckDb(): Promise<typeof import('@duckdb/node-api')> {
 
 function asCell({ name, type }: Column): string {
   if (type === 'time') return `epoch_ms(${quote(name)})::DOUBLE`;
+  // DuckDB's client drops a byte-order mark at the start of a text, which would merge two ids. So text travels behind a dot.
+  if (SQL_TYPES[type] === 'VARCHAR') return `'.' || ${quote(name)}`;
   return type === 'integer' ? `${quote(name)}::DOUBLE` : quote(name);
 }
 
@@ -119,8 +121,9 @@ export class Database {
     for await (const chunk of result) yield chunk.getRows() as Result[];
   }
 
-  rows(table: TableName): AsyncGenerator<Row[]> {
-    return this.stream(`SELECT ${TABLES[table].map(asCell).join(', ')} ${inOrder(table)}`);
+  async *rows(table: TableName): AsyncGenerator<Row[]> {
+    for await (const rows of this.stream(`SELECT ${TABLES[table].map(asCell).join(', ')} ${inOrder(table)}`))
+      yield rows.map((row) => row.map((cell) => (typeof cell === 'string' ? cell.slice(1) : cell)));
   }
 
   /** Creates the table `name` with the columns of `table`. */

@@ -25,7 +25,9 @@ function finish(value: string, type: ColumnType): string {
   if (type === 'json') return `CAST(${value} AS VARCHAR)`;
   if (type === 'list') return `nullif(array_to_string(${value}, ';'), '')`;
   if (type !== 'time') return value;
-  return `epoch_ms(coalesce(TRY_CAST(${value} AS BIGINT), epoch_ms(CAST(${value} AS TIMESTAMPTZ))))`;
+  // The service drops what is under a millisecond, which DuckDB would round.
+  const text = String.raw`regexp_replace(${value}, '(\.\d{3})\d+', '\1')`;
+  return `epoch_ms(coalesce(TRY_CAST(${value} AS BIGINT), epoch_ms(CAST(${text} AS TIMESTAMPTZ))))`;
 }
 
 type Shape = { [key: string]: Shape | string };
