@@ -31,6 +31,9 @@ export interface Overlap<Row> {
   shiftedPauses: number[];
 }
 
+/** An id without what saving a file may change: the form of its accents, and zeros in front. */
+const loosely = (id: string): string => id.normalize().replace(/^0+(?=\d+$)/, '');
+
 /** The times that version 0.1 may have read in a cell. It sent them, so services hold them. */
 function earlierReadings({ timeCell, outcome }: LogRow): Array<number | undefined> {
   const text = String(timeCell ?? '');
@@ -145,7 +148,7 @@ function pairByIds(pairing: Pairing<LogRow>, held: readonly Outcome[]): void {
 }
 
 function pairByContent(pairing: Pairing<LogRow>): void {
-  const key = (level: string, time: number | undefined): string => `${time} ${level}`;
+  const key = (level: string, time: number | undefined): string => `${time} ${loosely(level)}`;
   const madeKey = (outcome: Outcome): string => parseMadeId(outcome.id)?.digest ?? '';
   const copy = (row: LogRow, held: Outcome): Match | false =>
     madeKey(row.outcome) !== '' && isSentAs(row, held) && matchOfCopy(row, held);
@@ -165,7 +168,7 @@ function pairByContent(pairing: Pairing<LogRow>): void {
 
 function pairByLikeness(pairing: Pairing<LogRow>, rows: readonly LogRow[]): void {
   const grain = Math.max(grainOf(rows.map(({ outcome }) => outcome)), grainOf([...pairing.imported]));
-  const key = ({ level, result }: Outcome, slot: unknown): string => `${slot} ${result} ${level}`;
+  const key = ({ level, result }: Outcome, slot: unknown): string => `${slot} ${result} ${loosely(level)}`;
   const slotOf = (outcome: Outcome): number | undefined => {
     const time = timeOf(outcome);
     return time === undefined ? undefined : Math.floor(time / grain);
@@ -194,7 +197,8 @@ function pairByShift(pairing: Pairing<LogRow>): void {
   const [[row], [held]] = [pairing.rows, pairing.imported];
   const gap = (row?.outcome.time ?? Number.NaN) - ((held && timeOf(held)) ?? Number.NaN);
   const isZone = Math.abs(gap) <= ZONES.widestMs && gap % ZONES.stepMs === 0;
-  const key = ({ level, result }: Outcome, time: number | undefined): string => `${time} ${result} ${level}`;
+  const key = ({ level, result }: Outcome, time: number | undefined): string =>
+    `${time} ${result} ${loosely(level)}`;
   pairing.pairBy(
     (outcome) => key(outcome, timeOf(outcome)),
     ({ outcome }) => {

@@ -71,6 +71,14 @@ describe('a log with no ids', () => {
     expect(await send('swapped.csv', timed('2024-01-03'))).toMatch(STOPS);
     expect(await send('mended.csv', log.with(1, log[1].replace('win', 'loss')))).toMatch(STOPS);
     expect(await send('bare.csv', log, '--column', 'time=')).toMatch(STOPS);
+    const accented = log.map((line) => line.replace('ann,a', 'Zoé,é'));
+    expect(await send('mac.csv', accented)).toBe('5/0');
+    expect(
+      await send(
+        'mac.csv',
+        accented.map((line) => line.normalize('NFD')),
+      ),
+    ).toMatch(STOPS);
     expect(await send('tuesday.csv', timed('2024-03-02'))).toBe('5/0');
   });
 

@@ -81,7 +81,11 @@ const isFilled = (cell: string): boolean => cell.trim() !== '';
 const isCodeFence = (cells: string[]): boolean => cells.length === 1 && cells[0]?.trim() === '```';
 
 /** Files that were joined end to end repeat their byte-order mark, which hides a quote from the parser. */
-const bare = (cell: string): string => cell.trim().replace(/^"(.*)"$/s, '$1');
+function bare(cell: string): string {
+  const text = cell.trim();
+  return text[0] === '"' && text.endsWith('"') ? text.slice(1, -1) : text;
+}
+
 /** A spreadsheet that saves DataShop's file again does quote some cells. */
 const unquote = (cell: string): string => (/^".*"\s*$/s.test(cell) ? bare(cell).replaceAll('""', '"') : cell);
 const signature = (cells: readonly string[]): string => cells.map(bare).filter(Boolean).join('\n');
@@ -98,8 +102,10 @@ function createHeaderWatch<Column extends string>(
   const names = new Set(layout.header.map(foldName).filter(Boolean));
   const firsts = [...layout.header, ...layout.titles.map(([first = '']) => first)].map(bare);
   const openers = new Set(firsts.flatMap((name) => [name.toLowerCase(), foldName(name)]));
+  const lengths = new Set(Array.from(openers, ({ length }) => length));
   return (texts) => {
-    if (!openers.has(bare(texts[0] ?? '').toLowerCase())) return false;
+    const first = bare(texts[0] ?? '');
+    if (!lengths.has(first.length) || !openers.has(first.toLowerCase())) return false;
     if (titles.has(signature(texts))) return true;
     const header = texts.map(bare);
     const shared = new Set(header.map(foldName).filter((name) => names.has(name)));

@@ -22,7 +22,11 @@ export function remembering<Value>(
   read: (cell: unknown) => Value | undefined,
 ): (cell: unknown) => Value | undefined {
   const known = new Map<unknown, Value | undefined>();
+  // A log is often grouped by player or by level, and comparing two texts costs less than looking one up.
+  let lastCell: unknown;
+  let lastValue: Value | undefined;
   return (cell) => {
+    if (cell === lastCell) return lastValue;
     if (cell === undefined || typeof cell === 'object') return cell ? read(cell) : undefined;
     let value = known.get(cell);
     if (value === undefined) {
@@ -32,6 +36,8 @@ export function remembering<Value>(
       if (known.size >= MAX_REMEMBERED) known.clear();
       known.set(copy, value);
     }
+    lastCell = cell;
+    lastValue = value;
     return value;
   };
 }

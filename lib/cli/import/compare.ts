@@ -67,6 +67,15 @@ async function readHeld(call: CallService, player: string): Promise<Outcome[]> {
   return held.sort((a, b) => a.sequence - b.sequence);
 }
 
+/** Some programs save an accent as a character of its own, which makes another id of the same name. */
+async function readHeldOfName(call: CallService, player: string): Promise<Outcome[]> {
+  for (const spelling of new Set([player, player.normalize('NFC'), player.normalize('NFD')])) {
+    const held = await readHeld(call, spelling);
+    if (held.length > 0) return held;
+  }
+  return [];
+}
+
 async function findAll(call: CallService, log: AsyncIterable<LogRow[]>, source: string): Promise<Findings> {
   const findings: Findings = { found: new Map(), rows: 0, unmatched: 0, lost: 0 };
   const pauses = new Set<number>();
@@ -74,7 +83,7 @@ async function findAll(call: CallService, log: AsyncIterable<LogRow[]>, source: 
     const [{ outcome }] = rows as [NumberedRow];
     const { matches, unmatched, shiftedPauses } = findOverlap(
       rows,
-      await readHeld(call, outcome.player),
+      await readHeldOfName(call, outcome.player),
       source,
     );
     const mark = parseMadeId(outcome.id)?.mark;
