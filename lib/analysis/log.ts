@@ -1,6 +1,6 @@
 import { MAX_ID_BYTES } from '../core/input.ts';
 import type { LevelEdit } from '../core/level.ts';
-import { LOG } from './log/columns.ts';
+import { LOG, RATED_LOG } from './log/columns.ts';
 import { directionOf, sortByTime } from './log/order.ts';
 import { resultOfAttempt } from './log/results.ts';
 import { createRowParser, type ParsedRow } from './log/rows.ts';
@@ -38,7 +38,7 @@ async function* spellOut(batches: AsyncIterable<ParsedRow[]>): AsyncGenerator<Lo
 /** Streams a log as outcomes, in order of time unless told otherwise. */
 export async function* readLog(file: string, options: LogOptions): AsyncGenerator<LogRow[]> {
   const { order = 'time', missingIds, source = '' } = options;
-  const parsed = readTable(file, LOG, options, createRowParser(options));
+  const parsed = readTable(file, order === 'any' ? LOG : RATED_LOG, options, createRowParser(options));
   const direction = order === 'time' ? await directionOf(file, options) : 'oldest-first';
   const makeId = missingIds === 'empty' ? undefined : createIdMaker(source, options.fileName);
   for await (const rows of spellOut(direction === 'oldest-first' ? parsed : sortByTime(parsed, direction))) {

@@ -22,9 +22,11 @@ export async function loadCatalogue(
   file: string | undefined,
   options: ReadOptions,
 ): Promise<LevelEdit[] | undefined> {
+  const own = optionsForCatalogue(options);
+  const [mapped] = Object.keys(own.column ?? {});
+  if (file === undefined && mapped) throw new Error(`--column ${own.columnPrefix}${mapped} needs --levels`);
   if (file === undefined) return undefined;
   const edits: LevelEdit[] = [];
-  for await (const rows of readCatalogue(file, optionsForCatalogue(options)))
-    for (const { edit } of rows) edits.push(edit);
+  for await (const rows of readCatalogue(file, own)) for (const { edit } of rows) edits.push(edit);
   return edits;
 }

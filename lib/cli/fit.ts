@@ -31,7 +31,8 @@ async function loadLog(file: string, options: LogOptions): Promise<{ rows: LogRo
   for await (const batch of readLog(file, { ...options, missingIds: 'empty' })) {
     for (const row of batch) {
       const { result, level } = row.outcome;
-      if (result === 'win' || result === 'loss') rows.push(row);
+      if (row.excluded) options.onPassedOver?.('of excluded players');
+      else if (result === 'win' || result === 'loss') rows.push(row);
       else if (!unrated.get(level)?.skills) unrated.set(level, { id: level, skills: row.skills });
     }
     if (rows.length > MAX_OUTCOMES) {

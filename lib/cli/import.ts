@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { optionsForCatalogue } from '../analysis/catalogue.ts';
 import type { LogChoices } from '../analysis/log.ts';
 import { compareWithService } from './import/compare.ts';
 import { sendCatalogue } from './import/levels.ts';
@@ -17,9 +18,11 @@ export interface ImportOptions extends ServiceOptions, LogChoices {
 
 async function importCatalogue(call: CallService, file: string, options: ImportOptions): Promise<void> {
   const reporter = new Reporter(options);
+  const reading = reporter.reading(options);
+  const column = { ...options.column, ...optionsForCatalogue(reading).column };
   // Levels are stored before their request is answered, so a catalogue leaves nothing to wait for.
   const levels = await reporter.withProgress('Sending', (onProgress) =>
-    sendCatalogue(call, file, { ...reporter.reading(options), onProgress }),
+    sendCatalogue(call, file, { ...reading, column, onProgress }),
   );
   reporter.finish({ accepted: 0, repeats: 0, levels }, `Sent ${count(levels, 'level')} to ${options.game}.`);
 }

@@ -124,6 +124,19 @@ test('an answer needs no result, and any text is one', async () => {
   ]);
 });
 
+test("a quiz's answers are not taken for science while a column may hold results", async () => {
+  const text = 'player,level,answer,is_correct\np,a,7,0\n';
+  await expect(read(text)).rejects.toThrow('--column result="is_correct"');
+  expect((await read(text, { order: 'any' })).plays).toEqual(['p a done 7']);
+});
+
+test('a path that no object has stops the run', async () => {
+  const text = jsonLines({ player: 'p', level: 'a', end: { won: true } });
+  await expect(read(text, { column: { result: 'ned.won' } })).rejects.toThrow(
+    'no row has a value at ned.won',
+  );
+});
+
 test("a file's own words for results", async () => {
   const { plays, passedOver } = await read('player,level,result\np,a,Begin\np,a,Died\np,a,won\n', {
     result: { loss: 'quit,died' },

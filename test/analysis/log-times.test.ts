@@ -76,6 +76,11 @@ describe('a column of times', () => {
     expect(await timesOf(cells, options)).toEqual(expected.map((date) => date && day(date)));
   });
 
+  test('one odd cell among dates is a bad row', async () => {
+    const { rows, bad } = await readAll(readLog, logOf(['12', TEN, '10:00:00']));
+    expect([rows.length, bad.length]).toEqual([1, 2]);
+  });
+
   test('a date far down the file settles those at the top', async () => {
     const times = await timesOf([...Array(6000).fill('01.02.2024'), '01.13.2024']);
     expect(times[0]).toBe(day('2024-01-02'));
@@ -85,6 +90,7 @@ describe('a column of times', () => {
     [['0', '5000', '99999999', '100000001'], /line 3: .*--times/],
     [['1709287200', '1709287200000'], /line 3: .*look like a count in s.*--times mixed/],
     [['12', '45352'], /--times/],
+    [['14/03/2024', '45294'], /line 3: .*--times spreadsheet/],
     [['13/02/2024', '02/13/2024'], /line 3: .*--dates/],
     [['14/03/24'], /--dates dmy or --dates ymd/],
     [['10:00:00'], /--times elapsed/],

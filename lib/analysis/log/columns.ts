@@ -45,6 +45,12 @@ export const LOG: TableSpec<Column> = {
   list: 'outcomes',
 };
 
+/** For work that rates. Without this, a quiz's log of `answer` and `correct` would be read as all `done`. */
+export const RATED_LOG: TableSpec<Column> = {
+  ...LOG,
+  resembles: (name) => (/^(is)?(correct|success|won|solved|passed)$/.test(name) ? 'result' : undefined),
+};
+
 /** Other tools have columns of these names too, but not all three. */
 export function isExported(cells: Cells<Column>): boolean {
   return cells.receivedAt !== undefined && 'sequence' in cells && 'rated' in cells;

@@ -30,7 +30,7 @@ export interface LogRow {
 
 /** What the user can say about a log. */
 export interface LogChoices extends TableOptions {
-  /** `time`, the default, sorts a log that has times. `any` is for work that the order cannot change. */
+  /** `time`, the default, sorts a log that has times. `any` is for work that rates nothing. */
   order?: 'time' | 'file' | 'any' | undefined;
   /** The file's own words for results, separated by commas. With any, rows that have other words are passed over. */
   result?: Readonly<Record<string, string>> | undefined;

@@ -57,18 +57,18 @@ async function* readRows<Column extends string>(
       options.onPassedOver?.('not chosen by --where');
       return false;
     };
-    const reached = new Set<Column>();
+    // A header shows that a name is mistyped, but only all the rows can show that of a path.
+    const isNested = (column: Column): boolean =>
+      finder.isPath(column) && (!format.separator || finder.nested.has(column));
+    let unreached = (Object.keys(spec.columns) as Column[]).filter(isNested);
     let hasRows = false;
     for await (const all of batches) {
-      for (const column of finder.nested)
-        if (!reached.has(column) && all.some(({ cells }) => cells[column] !== undefined)) reached.add(column);
+      unreached = unreached.filter((column) => all.every(({ cells }) => cells[column] === undefined));
       const rows = where.length > 0 ? all.filter(isKept) : all;
       hasRows ||= rows.length > 0;
       if (rows.length > 0) yield { ...format, rows };
     }
-    const mistyped = (Object.keys(spec.columns) as Column[]).find(
-      (column) => finder.isPath(column) && finder.nested.has(column) && !reached.has(column),
-    );
+    const [mistyped] = unreached;
     if (mistyped && hasRows)
       throw new Error(`no row has a value at ${options.column?.[mistyped]}; check --column`);
     if (where.length > 0 && !hasRows) throw new Error('no row meets --where');

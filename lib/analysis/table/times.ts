@@ -29,11 +29,33 @@ const UNIT_NAMES: Partial<Record<CountUnit, string>> = {
   julian: 'Julian days',
 };
 
+const DOUBTS = {
+  otherOrder:
+    'has its day and month in another order than other dates; say which is right with --dates dmy, mdy or ymd',
+  halfConverted:
+    "is a spreadsheet's day among dates, and may have its day and month swapped; if it has not, give --times spreadsheet",
+  noOrder: (options: string): string => `can be read in several ways; say which with ${options}`,
+  otherUnit: (usual: string): string =>
+    `does not fit other times, which look like ${usual}; give their one unit, as in --times s or --times ms, or --times mixed to judge each by its size`,
+  noUnit: (column: string): string =>
+    `does not show its unit; for times counted from a start, give it, as in --times s or --times ms, or leave the column unread with --column ${column}=`,
+  noDate: (column: string): string =>
+    `has no date; give --times elapsed if it counts from a start, or name another column with --column ${column}=NAME`,
+  rounded: (column: string): string =>
+    `is a time that a spreadsheet has rounded; go back to the original file, or leave the times unread with --column ${column}=`,
+};
+
+function doubt(column: string, text: string, why: string): AmbiguityError {
+  return new AmbiguityError(`${column}: ${quote(text)} ${why}`);
+}
+
 /** What the values of one column have shown. */
 interface ColumnState {
   orders: DateOrders;
   /** The units that fit every number so far, best first. Reading a number settles on the first. */
   units: readonly CountUnit[];
+  /** Beside dates, a number that shows no unit is a bad row, and no doubt about the column. */
+  hasDates: boolean;
   lastCell?: unknown;
   lastTime?: number | undefined;
 }
@@ -71,7 +93,9 @@ export class TimeReader {
     const [text, state] = [unwrap(cell), this.#stateOf(column)];
     const digits = digitsOf(text);
     if (digits === undefined) {
-      const date = PLAIN.test(text) ? undefined : readDate(text);
+      const isPlain = PLAIN.test(text);
+      const date = isPlain || readLength(text) !== undefined ? undefined : readDate(text);
+      state.hasDates ||= isPlain || date !== undefined;
       if (date?.needsOrder) state.orders.learn(date);
     } else {
       const left = state.units.filter((unit) => isBelievable(digits, unit));
@@ -93,7 +117,7 @@ export class TimeReader {
   #stateOf(column: string): ColumnState {
     let state = this.#columns.get(column);
     if (!state) {
-      state = { orders: new DateOrders(), units: TELLING_UNITS };
+      state = { orders: new DateOrders(), units: TELLING_UNITS, hasDates: false };
       this.#columns.set(column, state);
     }
     return state;
@@ -109,7 +133,7 @@ export class TimeReader {
     if (isUnset || isMissing(cell)) return undefined;
     const time =
       digits === undefined
-        ? (this.#fromLength(column, text) ?? this.#fromDate(column, text, state))
+        ? (this.#fromLength(column, text, state) ?? this.#fromDate(column, text, state))
         : this.#fromNumber(column, digits, state);
     if (time !== undefined && time >= 0 && time < YEAR_10000) return time;
     throw badCell(column, cell, 'a time from 1970 on, such as 2024-03-01T10:00:00Z');
@@ -123,57 +147,43 @@ export class TimeReader {
     const date = readDate(text);
     if (!date) return undefined;
     if (this.#order || !date.needsOrder) return date[this.#order ?? 'dmy'];
-    if (!orders.learn(date)) {
-      throw new AmbiguityError(
-        `${column}: ${quote(text)} has its day and month in another order than other dates of the column; say which is right with --dates dmy, mdy or ymd`,
-      );
-    }
+    if (!orders.learn(date)) throw doubt(column, text, DOUBTS.otherOrder);
     const [order, ...others] = orders.choose(date, this.hasSeenAll);
     if (others.length === 0) return order && date[order];
     const options = [order, ...others].map((name) => `--dates ${name}`).join(' or ');
-    throw new AmbiguityError(
-      `${column}: ${quote(text)} can be read in several ways; say which with ${options}`,
-    );
+    throw doubt(column, text, DOUBTS.noOrder(options));
   }
 
   #fromNumber(column: string, digits: string, state: ColumnState): number | undefined {
-    if (ROUNDED.test(digits)) {
-      throw new AmbiguityError(
-        `${column}: ${quote(digits)} is a time that a spreadsheet has rounded; go back to the original file, or leave the times unread with --column ${column}=`,
-      );
-    }
+    if (ROUNDED.test(digits)) throw doubt(column, digits, DOUBTS.rounded(column));
     const given = this.#unit;
     if (given === 'elapsed') return undefined;
     if (given && given !== 'mixed') {
       const time = fromCount(digits, given);
       return time === undefined ? undefined : this.#start + time;
     }
-    const unit = (given ? TELLING_UNITS : state.units.slice(0, 1)).find((one) => isBelievable(digits, one));
-    if (given) return unit && fromCount(digits, unit);
-    if (unit) {
+    if (given) {
+      const unit = TELLING_UNITS.find((one) => isBelievable(digits, one));
+      return unit && fromCount(digits, unit);
+    }
+    if (state.units === TELLING_UNITS) this.learn(column, digits);
+    const [unit = 's'] = state.units;
+    const isKnown = state.units !== TELLING_UNITS;
+    if (isKnown && isBelievable(digits, unit)) {
+      // A spreadsheet converts the dates that it can read with its own order of day and month, and leaves the rest.
+      if (unit === 'spreadsheet' && state.hasDates) throw doubt(column, digits, DOUBTS.halfConverted);
       if (state.units.length > 1) state.units = [unit];
       return fromCount(digits, unit);
     }
-    if (state.units === TELLING_UNITS) {
-      // Nothing was learned, as for a value that stands alone.
-      this.learn(column, digits);
-      if (state.units !== TELLING_UNITS) return this.#fromNumber(column, digits, state);
-      throw new AmbiguityError(
-        `${column}: ${digits} does not show its unit; for times counted from a start, give it, as in --times s or --times ms, or leave the column unread with --column ${column}=`,
-      );
-    }
-    const [usual = 's'] = state.units;
-    throw new AmbiguityError(
-      `${column}: ${digits} does not fit other times of the column, which look like ${UNIT_NAMES[usual] ?? `a count in ${usual}`}; give their one unit, as in --times s or --times ms, or --times mixed to judge each by its size`,
-    );
+    if (isKnown) throw doubt(column, digits, DOUBTS.otherUnit(UNIT_NAMES[unit] ?? `a count in ${unit}`));
+    if (state.hasDates) return undefined;
+    throw doubt(column, digits, DOUBTS.noUnit(column));
   }
 
-  #fromLength(column: string, text: string): number | undefined {
+  #fromLength(column: string, text: string, { hasDates }: ColumnState): number | undefined {
     const seconds = readLength(text);
-    if (seconds === undefined) return undefined;
+    if (seconds === undefined || hasDates) return undefined;
     if (this.#unit === 'elapsed') return this.#start + Math.round(seconds * 1000);
-    throw new AmbiguityError(
-      `${column}: ${quote(text)} has no date; give --times elapsed if it counts from a start, or name another column with --column ${column}=NAME`,
-    );
+    throw doubt(column, text, DOUBTS.noDate(column));
   }
 }

@@ -145,7 +145,7 @@ export async function compareWithService(
     options.warn?.('the queues are busy, so outcomes that are still in them may be counted as new');
   const { items } = await call<{ items: unknown[] }>('GET', '/players?limit=1');
   if (items.length === 0) {
-    for await (const _ of readLog(file, { ...reading, missingIds: 'empty', order: 'any' }));
+    for await (const _ of readLog(file, { ...reading, missingIds: 'empty', order: 'file' }));
     return { isHeld: () => false, assumed: 0 };
   }
 
