@@ -1,8 +1,8 @@
-import { InputError, parseInput } from '../core/input.ts';
+import { parseInput } from '../core/input.ts';
 import { type LevelEdit, levelEditSchema } from '../core/level.ts';
 import { MAX_DEVIATION } from '../core/rating/model.ts';
 import { createSkillReader, SKILL_COLUMNS } from './skills.ts';
-import { isMissing, missingCell, readBoolean, readText } from './table/cells.ts';
+import { isMissing, missingCell, readBoolean, readText, refuseTotals } from './table/cells.ts';
 import { CATALOGUE_PREFIX } from './table/columns.ts';
 import { readLabel } from './table/labels.ts';
 import { type Notation, type Place, readTable } from './table/read-table.ts';
@@ -61,9 +61,6 @@ export const CATALOGUE: TableSpec<Column> = {
   list: 'levels',
 };
 
-/** Any id makes a level, so a spreadsheet's last row would otherwise be served to players. */
-const TOTALS_LABEL = /^(Grand [Tt]otal|Totals?|TOTALS?):?$/;
-
 export interface CatalogueRow {
   place: Place;
   edit: LevelEdit;
@@ -83,9 +80,7 @@ function readGold(cell: unknown, isCsv: boolean): string | null | undefined {
 function readEdit(cells: Cells<Column>, { isCsv, numbers, json }: Notation, skills: unknown): LevelEdit {
   const id = readText('id', cells.id);
   if (id === undefined) throw missingCell('id');
-  if (isCsv && TOTALS_LABEL.test(id)) {
-    throw new InputError(`id: "${id}" looks like a row of totals; delete it, or give such a level in JSON`);
-  }
+  if (isCsv) refuseTotals('id', id);
   const deviation = numbers.read('deviation', cells.deviation);
   const fields: Cells<Column> = {
     id,

@@ -7,6 +7,7 @@ import { NUMBERS } from './log/columns.ts';
 import type { LogRow } from './log.ts';
 import { digestOf, hasClockTime, parseMadeId } from './outcome-ids.ts';
 import { DAY_MS, readDate } from './table/dates.ts';
+import { loosely } from './table/labels.ts';
 
 const MINUTE_MS = 60_000;
 const GRAINS_MS = [DAY_MS, 60 * MINUTE_MS, MINUTE_MS, 1000];
@@ -30,9 +31,6 @@ export interface Overlap<Row> {
   /** The times between the outcomes that are `shifted`. */
   shiftedPauses: number[];
 }
-
-/** An id without what saving a file may change: the form of its accents, and zeros in front. */
-const loosely = (id: string): string => id.normalize().replace(/^0+(?=\d+$)/, '');
 
 /** The times that version 0.1 may have read in a cell. It sent them, so services hold them. */
 function earlierReadings({ timeCell, outcome }: LogRow): Array<number | undefined> {

@@ -156,6 +156,24 @@ test('a table of counts', async () => {
   ]);
 });
 
+test('a row of totals is not counted again', async () => {
+  const { plays, bad } = await read('player,level,attempts,wins\np,1,1,1\nTotal,1,1,1\n');
+  expect([plays, bad]).toEqual([['p 1 win'], [expect.stringMatching(/^3: player: .*totals/)]]);
+});
+
+test.each([
+  ['Ann', 'ann'],
+  ['Zoé', 'Zoe\u0301'],
+  ['12', '12.0'],
+  ['007', '7'],
+])('%s and %s stay two, with a warning', async (...ids) => {
+  const { plays, warnings } = await read(`player,level,result\n${ids.map((id) => `${id},a,1\n`).join('')}`);
+  expect([plays, warnings]).toEqual([
+    ids.map((id) => `${id} a win`),
+    [expect.stringMatching(/^player: .*count as two/)],
+  ]);
+});
+
 test('DataShop', async () => {
   const long = 'find the slope '.repeat(6);
   const text = [

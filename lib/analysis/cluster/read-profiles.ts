@@ -39,8 +39,8 @@ function readCount(column: Column, cells: Cells<Column>, { numbers }: Notation):
 /** Reads rows of one component each, or a log whose outcomes have `components`. A player's rows add up. */
 export async function readProfiles(file: string, options: ReadOptions): Promise<Profiles> {
   const collector = new ProfileCollector();
-  const readPlayer = labelReader('player', idSchema);
-  const readComponent = labelReader('component', componentNameSchema);
+  const readPlayer = labelReader('player', idSchema, options.warn);
+  const readComponent = labelReader('component', componentNameSchema, options.warn);
   const outcomeIds = new Set<string>();
 
   const rows = readTable(file, PROFILES, options, (cells, notation) => {

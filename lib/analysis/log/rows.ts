@@ -2,7 +2,7 @@ import { idSchema, MAX_ID_BYTES } from '../../core/input.ts';
 import { outcomeFieldsSchema, playedAt } from '../../core/outcome.ts';
 import { createRepeatCheck } from '../outcome-ids.ts';
 import { createSkillReader } from '../skills.ts';
-import { isMissing, isTrue, missingCell, readText } from '../table/cells.ts';
+import { isMissing, isTrue, missingCell, readText, refuseTotals } from '../table/cells.ts';
 import { check, labelReader, readLabel, remembering } from '../table/labels.ts';
 import type { Notation, RowParser } from '../table/read-table.ts';
 import { readLength } from '../table/time-units.ts';
@@ -57,10 +57,10 @@ function addMeasures(outcome: LoggedOutcome, cells: Cells<Column>, notation: Not
 
 /** Makes the parser of a log's rows. A repeat of a given id is dropped, as it is in the service. */
 export function createRowParser(options: LogOptions): RowParser<Column, ParsedRow> {
-  const readPlayer = labelReader('player', idSchema);
-  const readLevel = labelReader('level', idSchema);
-  const readArm = labelReader('arm', idSchema);
-  const readSegment = labelReader('segment', idSchema);
+  const readPlayer = labelReader('player', idSchema, options.warn);
+  const readLevel = labelReader('level', idSchema, options.warn);
+  const readArm = labelReader('arm', idSchema, options.warn);
+  const readSegment = labelReader('segment', idSchema, options.warn);
   const readAnswer = remembering((cell) => readLabel('answer', cell));
   const readResult = createResultReader(options);
   const readSkills = createSkillReader(options);
@@ -73,6 +73,10 @@ export function createRowParser(options: LogOptions): RowParser<Column, ParsedRo
     if (player === undefined) throw missingCell('player');
     const level = readLevel(cells.level);
     if (level === undefined) throw missingCell('level');
+    if (typeof said === 'object' && notation.isCsv) {
+      refuseTotals('player', player);
+      refuseTotals('level', level);
+    }
     const id = readId(cells.id);
     const result = typeof said === 'string' ? said : 'done';
     const outcome: LoggedOutcome = { id: id ?? '', player, level, result };

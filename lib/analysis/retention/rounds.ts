@@ -141,7 +141,7 @@ function categoryReader(): (column: Column, cell: unknown) => string[] {
 /** Reads a row for each player in each round, in any order, and gives the rounds in the order of their ids. */
 export async function readRounds(file: string, options: ReadOptions): Promise<Round[]> {
   const rounds = new Map<string, Round>();
-  const readRound = labelReader('round', idSchema);
+  const readRound = labelReader('round', idSchema, options.warn);
   const readMatch = labelReader('match', idSchema);
   const readPlayer = labelReader('player', idSchema);
   const readCategories = categoryReader();

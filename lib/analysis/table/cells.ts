@@ -4,6 +4,7 @@ import { parseJson } from '../../core/json.ts';
 export const LIST_SEPARATOR = '~~';
 
 const MAX_QUOTED_LENGTH = 60;
+const TOTALS_LABEL = /^(Grand [Tt]otal|Totals?|TOTALS?):?$/;
 /** How R, pandas, SQL, SAS, DataShop and spreadsheets write a missing value. */
 const MISSING = /^(na|<na>|#?n\/a|nan|nat|null|\\n|\.)$/i;
 
@@ -24,6 +25,14 @@ export function badCell(column: string, cell: unknown, expected: string): InputE
 
 export function missingCell(column: string): InputError {
   return new InputError(`${column}: is missing`);
+}
+
+/** Any id makes a level or a player, so a spreadsheet's last row would otherwise become one. */
+export function refuseTotals(column: string, id: string): void {
+  if (TOTALS_LABEL.test(id))
+    throw new InputError(
+      `${column}: "${id}" looks like a row of totals; delete it, or give such an id in JSON`,
+    );
 }
 
 /** Not for ids or labels: a player may well be called NA. */

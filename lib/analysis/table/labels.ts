@@ -1,11 +1,13 @@
 import { hash } from 'node:crypto';
 import type * as z from 'zod';
 import { describeIssues, InputError, idSchema, MAX_ID_BYTES } from '../../core/input.ts';
-import { readText } from './cells.ts';
+import { foldWord, quote, readText } from './cells.ts';
 
 const HASH_LENGTH = 8;
 /** Values that do not recur after all, such as free text, must not fill the memory. */
 const MAX_REMEMBERED = 4_000_000;
+/** So many ids were made by a program, and not typed. */
+const MAX_WATCHED = 100_000;
 
 export function check<Schema extends z.ZodType>(
   column: string,
@@ -42,9 +44,37 @@ export function remembering<Value>(
   };
 }
 
+/** An id without what typing or saving may change: letter case, the form of its letters, and how a number is written. */
+export function loosely(id: string): string {
+  return foldWord(id).replace(/^0*(\d+)(\.0+)?$/, '$1');
+}
+
+/** Makes a function that warns once of two ids that are probably one. They stay two, as they would in the service. */
+function createSpellingWatch(column: string, warn: (message: string) => void): (id: string) => void {
+  let firsts: Map<string, string> | undefined = new Map();
+  return (id) => {
+    if (!firsts) return;
+    const loose = loosely(id);
+    const first = firsts.get(loose) ?? id;
+    if (first !== id)
+      warn(`${column}: ${quote(first)} and ${quote(id)} are spelt differently, and so count as two`);
+    if (first !== id || firsts.size >= MAX_WATCHED) firsts = undefined;
+    else firsts.set(loose, id);
+  };
+}
+
 /** Makes a reader for a column of ids or names. */
-export function labelReader(column: string, schema: z.ZodString): (cell: unknown) => string | undefined {
-  return remembering((cell) => check(column, schema, readText(column, cell)));
+export function labelReader(
+  column: string,
+  schema: z.ZodString,
+  warn?: (message: string) => void,
+): (cell: unknown) => string | undefined {
+  const watch = warn && createSpellingWatch(column, warn);
+  return remembering((cell) => {
+    const id = check(column, schema, readText(column, cell));
+    watch?.(id);
+    return id;
+  });
 }
 
 /** Text that is too long keeps its start, and ends in a hash that tells it from others with that start. */

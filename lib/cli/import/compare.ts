@@ -67,9 +67,15 @@ async function readHeld(call: CallService, player: string): Promise<Outcome[]> {
   return held.sort((a, b) => a.sequence - b.sequence);
 }
 
-/** Some programs save an accent as a character of its own, which makes another id of the same name. */
+/** Some programs save an accent as a character of its own, or 12 as 12.0, which makes another id of the same name. */
 async function readHeldOfName(call: CallService, player: string): Promise<Outcome[]> {
-  for (const spelling of new Set([player, player.normalize('NFC'), player.normalize('NFD')])) {
+  const spellings = [
+    player,
+    player.normalize('NFC'),
+    player.normalize('NFD'),
+    player.replace(/^(\d+)\.0$/, '$1'),
+  ];
+  for (const spelling of new Set(spellings)) {
     const held = await readHeld(call, spelling);
     if (held.length > 0) return held;
   }
