@@ -25,6 +25,9 @@ export const levelViewSchema = ratedViewSchema.extend({
   pool: z.string(),
   active: z.boolean(),
   retired: z.boolean(),
+  changed: z
+    .boolean()
+    .describe('Its results stopped fitting its rating within its last 1,000, so it was rated afresh.'),
   retireAfter: z.int().optional(),
   revision: z.union([z.int(), z.string()]).optional(),
   data: z.unknown().optional(),
@@ -50,6 +53,7 @@ export function viewLevel(level: Level, data?: unknown): LevelView {
     pool,
     active,
     retired: isRetired(level),
+    changed: level.estimate.changed !== undefined,
     retireAfter,
     revision,
     data,

@@ -18,7 +18,10 @@ export interface Rating {
  * A rating plus whatever else its model remembers. It is stored as JSON and must stay small.
  * A model must accept a bare `Rating` too, since that is what a catalogue supplies.
  */
-export type Estimate = Rating;
+export interface Estimate extends Rating {
+  /** On a level that the model has seen change: for how many more outcomes it says so. */
+  changed?: number | undefined;
+}
 
 /** Game-wide numbers that a model learns. Empty until it has learned any. */
 export type Terms = readonly number[];
@@ -47,8 +50,7 @@ export interface Observation {
   against: Rating;
   forecast: number;
   evidence?: readonly number[] | undefined;
-  /** Who played, which only the guard asks. */
-  outcome?: { player: string };
+  outcome?: { player: string; level: string };
 }
 
 /**

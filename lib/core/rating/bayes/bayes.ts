@@ -2,11 +2,11 @@
 import * as z from 'zod';
 import { guardSchema } from '../guard.ts';
 import type { Model, Terms } from '../model.ts';
-import { MAX_TRIES } from './effects.ts';
 import { unpackEvidence } from './evidence.ts';
 import { firstLevel, rateLevel } from './level.ts';
 import { firstPlayer, forecast, ratePlayer, reach } from './player.ts';
 import { currentTerms, firstTerms, termSettingsSchema, updateTerms } from './terms.ts';
+import { followTide } from './tide.ts';
 
 export const bayesSettingsSchema = z.strictObject({
   name: z.literal('bayes'),
@@ -37,9 +37,10 @@ export function createBayes(settings: BayesSettings): Model {
     ...model,
     learn(terms, observation, credit) {
       const evidence = unpackEvidence(observation.evidence);
-      // One player's endless retries must not become the whole game's idea of a retry.
-      if (!evidence || evidence.repeats >= MAX_TRIES) return terms;
-      return updateTerms(current(terms), evidence, observation.against, credit);
+      if (!evidence?.hasSay) return terms;
+      const next = updateTerms(current(terms), evidence, observation.against, credit);
+      followTide(next, observation, evidence, credit);
+      return next;
     },
   };
 }

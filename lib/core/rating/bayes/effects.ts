@@ -62,6 +62,12 @@ export function recall(slots: string, name: string): History {
   return slots === '' || name === '' ? NO_HISTORY : historyAt(slots, findSlot(slots, WIDTH, keyOf(name)));
 }
 
+/** How many others have been met since `name`, or -1 if it is not remembered. */
+export function placeOf(slots: string, name: string): number {
+  const at = findSlot(slots, WIDTH, keyOf(name));
+  return at < 0 ? -1 : at / WIDTH;
+}
+
 /** Adds an outcome to the history of `name`. Past `capacity`, the one that was met longest ago is forgotten. */
 export function remember(
   slots: string,

@@ -14,13 +14,17 @@ export interface Evidence {
   slopes: readonly number[];
   /** What the slow terms added to those log-odds, at the values that they had. */
   used: number;
-  /** The player's earlier attempts at any level. */
+  /** Whether the game-wide terms may learn from it. */
+  hasSay: boolean;
+  /** The player's earlier attempts at any level. It is kept only with a say. */
   attempts: number;
 }
 
 const FINE = 1000;
 const COARSE = 100;
 const HEAD = 7;
+/** In place of the attempts. */
+const NO_SAY = -1;
 
 const whole = (value: number): number => nearest(value) | 0;
 
@@ -29,7 +33,7 @@ export function roundSlope(slope: number): number {
 }
 
 export function packEvidence(evidence: Evidence): number[] {
-  const { lead, playerVariance, weight, repeats, base, slopes, used, attempts } = evidence;
+  const { lead, playerVariance, weight, repeats, base, slopes, used, hasSay, attempts } = evidence;
   const packed = [
     whole(lead * FINE),
     whole(playerVariance * COARSE),
@@ -37,7 +41,7 @@ export function packEvidence(evidence: Evidence): number[] {
     repeats,
     whole(base * FINE),
     whole(used * FINE),
-    attempts,
+    hasSay ? attempts : NO_SAY,
   ];
   let length = slopes.length;
   while (slopes[length - 1] === 0) length--;
@@ -58,6 +62,7 @@ export function unpackEvidence(packed: readonly number[] | undefined): Evidence 
     base: (packed[4] ?? 0) / FINE,
     slopes,
     used: (packed[5] ?? 0) / FINE,
+    hasSay: packed[6] !== NO_SAY,
     attempts: packed[6] ?? 0,
   };
 }

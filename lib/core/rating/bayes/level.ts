@@ -1,9 +1,18 @@
 import { clamp } from '../../arithmetic.ts';
 import { type Guarded, guardLevel } from '../guard.ts';
-import { type Observation, POINTS_PER_LOGIT, type Rating, roundPoints, type Terms } from '../model.ts';
+import {
+  logistic,
+  type Observation,
+  POINTS_PER_LOGIT,
+  type Rating,
+  roundPoints,
+  type Terms,
+} from '../model.ts';
+import { addSuspicion, provenShift, type Suspicion } from './change.ts';
 import { unpackEvidence } from './evidence.ts';
 import { createMatch, filter, toDeviation, toVariance } from './filter.ts';
 import { TERM, termAt } from './terms.ts';
+import { tideShift } from './tide.ts';
 import {
   addSlope,
   advanceTrace,
@@ -17,6 +26,7 @@ import {
 
 export interface LevelState extends Guarded {
   trace?: Trace | undefined;
+  sums?: Suspicion | undefined;
   /** Until its first outcome: the `levelMean` and `levelSpread` that it started from, or null where it was seeded. */
   guess?: readonly [mean: number | null, spread: number | null] | undefined;
 }
@@ -28,6 +38,9 @@ const TRUST = 0.9;
 const SETTLED_DEVIATION = 70;
 /** A correction is made a little at a time: at most this share of each step, which it so never turns round. */
 const MAX_CORRECTION = 0.2;
+/** A level that has changed is this uncertain again, and is marked for this many outcomes. */
+const CHANGED_DEVIATION = 175;
+const CHANGED_OUTCOMES = 1000;
 
 export function firstLevel(terms: Terms, start: Rating, seed: Partial<Rating>): LevelState {
   return refreshGuess(terms, {
@@ -96,10 +109,19 @@ export function rateLevel(
   const correction = clamp(staleness(trace, terms), -limit, limit);
   settle(trace, correction);
   const narrowed = variance + TRUST * (step.variance - variance);
+  const deviation = toDeviation(narrowed * (1 + FORGETTING * share));
+
+  // A level that was given a deviation of 0 is fixed, whatever happens on it.
+  const expected = logistic(match.logit - tideShift(terms, playerVariance));
+  const sums = variance > 0 ? addSuspicion(level.sums, expected, 1 - credit, share) : undefined;
+  const shift = sums ? provenShift(sums) : 0;
+  const marked = shift === 0 ? (level.changed ?? 0) - 1 : CHANGED_OUTCOMES;
   return {
-    rating: roundPoints(level.rating + (step.move + correction) * POINTS_PER_LOGIT),
-    deviation: roundPoints(toDeviation(narrowed * (1 + FORGETTING * share))),
+    rating: roundPoints(level.rating + (step.move + correction + shift) * POINTS_PER_LOGIT),
+    deviation: roundPoints(shift === 0 ? deviation : Math.max(deviation, CHANGED_DEVIATION)),
     trace,
     by: guard?.by,
+    sums: shift === 0 ? sums : undefined,
+    changed: marked > 0 ? marked : undefined,
   };
 }

@@ -16,6 +16,9 @@ import {
   type History,
   largestShift,
   logTries,
+  MAX_TRIES,
+  type News,
+  placeOf,
   recall,
   remember,
   retryShift,
@@ -34,6 +37,8 @@ import {
   toVariance,
 } from './filter.ts';
 import { type LevelState, levelTrace } from './level.ts';
+import { allowedShare, chargeReplay, isPlayedOut, replayGain } from './replays.ts';
+import { addPulls, type Pulls, SPENT } from './say.ts';
 import { calibrate, SLOW_TERMS, TERM, TERM_COUNT, termAt } from './terms.ts';
 import {
   addSlope,
@@ -59,6 +64,10 @@ export interface PlayerState extends Estimate {
   /** Slots of the latest skills and levels. */
   s?: string;
   l?: string;
+  /** What replays of those levels have added. */
+  r?: string | undefined;
+  /** How far they have pulled the game-wide terms. */
+  p?: Pulls | undefined;
 }
 
 const SKILL_SLOTS = 48;
@@ -102,35 +111,46 @@ function formAt({ f }: PlayerState, index: number, days: number): Effect {
   return { surprise: (f[index] ?? 0) * scale, information: (f[index + 1] ?? 0) * scale };
 }
 
-function leadOver(terms: Terms, player: PlayerState, level: Rating, attempt: Attempt, days: number): number {
+/** What the player's past says about one attempt. */
+interface Past {
+  streak: Effect;
+  form: Effect;
+  skills: History[];
+  retry: History;
+}
+
+function pastOf(player: PlayerState, { level, skills }: Attempt, days: number): Past {
+  return {
+    streak: formAt(player, 0, days),
+    form: formAt(player, 2, days),
+    skills: skills.map((skill) => recall(player.s ?? '', skill)),
+    retry: recall(player.l ?? '', level),
+  };
+}
+
+function leadOver(
+  terms: Terms,
+  player: Rating,
+  level: Rating,
+  { streak, form, skills, retry }: Past,
+): number {
   let lead =
     (player.rating - level.rating) / POINTS_PER_LOGIT +
-    effectOffset(formAt(player, 0, days), termAt(terms, TERM.streak)) +
-    effectOffset(formAt(player, 2, days), termAt(terms, TERM.form)) +
-    retryShift(terms, recall(player.l ?? '', attempt.level));
-  for (const skill of attempt.skills) {
-    lead += skillShift(terms, recall(player.s ?? '', skill)) / attempt.skills.length;
-  }
+    effectOffset(streak, termAt(terms, TERM.streak)) +
+    effectOffset(form, termAt(terms, TERM.form)) +
+    retryShift(terms, retry);
+  for (const skill of skills) lead += skillShift(terms, skill) / skills.length;
   return lead;
 }
 
 export function forecast(terms: Terms, player: PlayerState, level: Rating, attempt: Attempt): number {
   const days = daysAway(player, attempt.time);
   const g = attenuation(varianceAfter(player, days) + toVariance(level.deviation));
-  return logistic(calibrate(terms, g, leadOver(terms, player, level, attempt, days)));
+  return logistic(calibrate(terms, g, leadOver(terms, player, level, pastOf(player, attempt, days))));
 }
 
 export function reach(terms: Terms, { s = '', l = '' }: PlayerState): number {
   return POINTS_PER_LOGIT * (largestShift(terms, s, skillShift) + largestShift(terms, l, retryShift));
-}
-
-/** What the player's past says about one attempt. */
-interface Past {
-  trace: Trace;
-  streak: Effect;
-  form: Effect;
-  skills: History[];
-  retry: History;
 }
 
 /** The match's log-odds as a linear function of the terms. */
@@ -138,10 +158,11 @@ function linearise(
   terms: Terms,
   match: Match,
   past: Past,
+  player: Trace,
   level: Trace,
 ): { base: number; slopes: number[]; used: number } {
-  const { trace, skills, retry } = past;
-  let { slopes, used } = logitSlopes(trace, level, match);
+  const { skills, retry } = past;
+  let { slopes, used } = logitSlopes(player, level, match);
   const add = (term: number, slope: number): void => {
     slopes[term] = (slopes[term] ?? 0) + match.g * slope;
   };
@@ -170,11 +191,16 @@ function linearise(
   return { base: base - used, slopes, used };
 }
 
-/** What one more attempt adds to ability and to its variance. It notes both in `trace`. */
-function practise(terms: Terms, attempts: number, trace: number[]): { gain: number; drift: number } {
-  const early = 1 / (attempts + EARLY_ATTEMPTS);
-  const late = 1 / (attempts + LATE_ATTEMPTS);
-  const drift = DRIFT * Math.exp(termAt(terms, TERM.drift));
+/** What `share` of one more attempt adds to ability and to its variance. It notes both in `trace`. */
+function practise(
+  terms: Terms,
+  attempts: number,
+  share: number,
+  trace: number[],
+): { gain: number; drift: number } {
+  const early = share / (attempts + EARLY_ATTEMPTS);
+  const late = share / (attempts + LATE_ATTEMPTS);
+  const drift = share * DRIFT * Math.exp(termAt(terms, TERM.drift));
   addSlope(trace, MEAN + TERM.earlyPractice, early, termAt(terms, TERM.earlyPractice));
   addSlope(trace, MEAN + TERM.latePractice, late, termAt(terms, TERM.latePractice));
   addSlope(trace, OWN_DRIFT, drift, termAt(terms, TERM.drift));
@@ -187,6 +213,19 @@ function packForm(streak: Effect, form: Effect): number[] {
   );
 }
 
+function rememberSkills(terms: Terms, slots: string, { skills }: Attempt, news: News, won: boolean): string {
+  const variance = termAt(terms, TERM.skill);
+  return skills.reduce((next, skill) => remember(next, SKILL_SLOTS, skill, variance, news, won), slots);
+}
+
+/** The slope of an outcome's log likelihood in each term. */
+function scoresOf(slopes: readonly number[], match: Match, credit: number, calibrated: number): number[] {
+  const scores = slopes.map((slope) => slope * (credit - match.forecast));
+  scores[TERM.bias] = match.g * (credit - calibrated);
+  scores[TERM.sharpness] = match.logit * (credit - calibrated);
+  return scores;
+}
+
 export function ratePlayer(
   terms: Terms,
   player: PlayerState,
@@ -194,29 +233,38 @@ export function ratePlayer(
   attempt: Attempt,
   credit: number,
 ): PlayerUpdate {
-  const { n = 0, h = 0, t: trace = NO_TRACE, s = '', l = '' } = player;
+  const { n = 0, h = 0, t: trace = NO_TRACE, s = '', l = '', r = '', p } = player;
   const days = daysAway(player, attempt.time);
   const variance = varianceAfter(player, days);
-  const lead = leadOver(terms, player, level, attempt, days);
+  const past = pastOf(player, attempt, days);
+  const { streak, form, retry } = past;
+  const lead = leadOver(terms, player, level, past);
   const match = createMatch(lead, variance + toVariance(level.deviation));
   const { g, forecast } = match;
-  const streak = formAt(player, 0, days);
-  const form = formAt(player, 2, days);
-  const retry = recall(l, attempt.level);
-  const past = { trace, streak, form, retry, skills: attempt.skills.map((skill) => recall(s, skill)) };
+  const calibrated = logistic(calibrate(terms, g, lead));
+  const news = { surprise: g * (credit - forecast), information: g * g * forecast * (1 - forecast) };
 
   // Attempts at one level share the player's affinity for it, so each says less than the last about either side.
   const affinity = termAt(terms, TERM.affinity);
   const weight = 1 / (1 + affinity * retry.information);
-  const step = filter(variance, match, credit, weight);
-  const { base, slopes, used } = linearise(terms, match, past, levelTrace(level));
+  const place = retry.tries > 0 ? placeOf(l, attempt.level) : -1;
+  const replayed = replayGain(r, place, retry.wonLast);
+  // What the allowance has no room for is news about this level alone.
+  const share = allowedShare(replayed, weight * variance * news.surprise * POINTS_PER_LOGIT);
+  const general = { surprise: share * news.surprise, information: share * news.information };
+
+  const step = filter(variance, match, credit, share * weight);
+  // A replay tests memory of one level, and so says nothing of its skills.
+  const tested = replayed === undefined ? past : { ...past, skills: [] };
+  const { base, slopes, used } = linearise(terms, match, tested, trace, levelTrace(level));
   const t = advanceTrace(trace, TERM.playerSpread, step, { slopes, used }, 1);
-  const { gain, drift } = practise(terms, n, t);
+  const { gain, drift } = practise(terms, n, share, t);
   const move = keepDirection(step.move, gain);
   settle(t, move - step.move - gain);
 
-  const information = g * g * forecast * (1 - forecast);
-  const news = { surprise: g * (credit - forecast), information };
+  // This must not depend on the result, or the terms would learn from a biased sample. Nor must one player's
+  // endless retries become the whole game's idea of a retry.
+  const hasSay = p !== SPENT && !isPlayedOut(replayed) && retry.tries < MAX_TRIES;
   const won = credit >= 0.5;
   const estimate: PlayerState = {
     rating: roundPoints(player.rating + move * POINTS_PER_LOGIT),
@@ -224,25 +272,25 @@ export function ratePlayer(
     n: n + 1,
     h: Math.max(h, Math.ceil(attempt.time / HOUR)),
     f: packForm(
-      updateEffect(streak, termAt(terms, TERM.streak), news, STREAK_FADE),
-      updateEffect(form, termAt(terms, TERM.form), news, FORM_FADE),
+      updateEffect(streak, termAt(terms, TERM.streak), general, STREAK_FADE),
+      updateEffect(form, termAt(terms, TERM.form), general, FORM_FADE),
     ),
     t,
-    s: attempt.skills.reduce(
-      (slots, skill) => remember(slots, SKILL_SLOTS, skill, termAt(terms, TERM.skill), news, won),
-      s,
-    ),
+    s: replayed === undefined ? rememberSkills(terms, s, attempt, news, won) : s,
     l: remember(l, LEVEL_SLOTS, attempt.level, affinity, news, won),
+    r: chargeReplay(r, LEVEL_SLOTS, place, replayed, move * POINTS_PER_LOGIT),
+    p: hasSay ? addPulls(p, terms, scoresOf(slopes, match, credit, calibrated)) : p,
   };
   const evidence = packEvidence({
     lead,
     playerVariance: variance,
     weight,
     repeats: retry.tries,
+    hasSay,
     attempts: n,
     base,
     slopes,
     used,
   });
-  return { estimate, forecast: logistic(calibrate(terms, g, lead)), evidence };
+  return { estimate, forecast: calibrated, evidence };
 }

@@ -60,6 +60,7 @@ export type TermName = keyof typeof SPECS;
 export const TERM_NAMES = Object.keys(SPECS) as TermName[];
 const TERM_SPECS: readonly TermSpec[] = Object.values(SPECS);
 export const TERM_COUNT = TERM_NAMES.length;
+export const DOUBTS: Terms = TERM_SPECS.map(({ doubt }) => doubt);
 /** Each term's index. */
 export const TERM = { ...Object.fromEntries(TERM_NAMES.map((name, index) => [name, index])) } as Record<
   TermName,
@@ -67,8 +68,9 @@ export const TERM = { ...Object.fromEntries(TERM_NAMES.map((name, index) => [nam
 >;
 /** The first terms act through the ratings that they have shaped. The rest act on a forecast directly. */
 export const SLOW_TERMS = TERM.streak;
-/** After the values come their variances, then a hash of the settings that they grew from. */
+/** After the values come their variances, then a hash of the settings that they grew from, then the tide. */
 const ORIGIN = 2 * TERM_COUNT;
+export const TIDE = ORIGIN + 1;
 
 export const termSettingsSchema = z.strictObject(
   Object.fromEntries(
@@ -85,7 +87,7 @@ const GIVEN_DOUBT = 0.2;
 /** The share of its first variance that a term regains with each outcome, so that it can follow a changing game. */
 const WANDER = 1e-6;
 
-/** Around here a player's say in the slow terms fades, so that no one player can decide where everyone starts. */
+/** Around here a player stops counting as evidence of what newcomers are like. */
 const VETERAN_ATTEMPTS = 100;
 
 export function firstTerms(given: TermSettings): Terms {
@@ -93,7 +95,7 @@ export function firstTerms(given: TermSettings): Terms {
   const variances = TERM_NAMES.map(
     (name) => (SPECS[name].doubt * (given[name] === undefined ? 1 : GIVEN_DOUBT)) ** 2,
   );
-  return [...values, ...variances, hashText(values.join())];
+  return [...values, ...variances, hashText(values.join()), 0, 0];
 }
 
 /** New terms in the settings replace what was learned from the old ones. */
@@ -129,7 +131,7 @@ function update(
   slopes: readonly number[],
   logit: number,
   credit: number,
-  slowWeight = 1,
+  newness = 1,
 ): void {
   let doubt = 0;
   for (let index = 0; index < slopes.length; index++) {
@@ -147,7 +149,7 @@ function update(
     const spec = TERM_SPECS[term];
     if (slope === 0 || !spec) continue;
     const own = termAt(terms, TERM_COUNT + term);
-    const gain = own * slope * damping * (term < SLOW_TERMS ? slowWeight : 1);
+    const gain = own * slope * damping * (term <= TERM.playerSpread ? newness : 1);
     const ceiling = spec.doubt * spec.doubt;
     const regained = (spec.wander ?? WANDER) * ceiling;
     terms[term] = clamp(termAt(terms, term) + gain * (credit - forecast), spec.min, spec.max);
@@ -159,7 +161,7 @@ function update(
  * It forecasts again with the present terms, so a lesson that has been learned since is not learned twice,
  * however late the outcome comes.
  */
-export function updateTerms(terms: Terms, evidence: Evidence, against: Rating, credit: number): Terms {
+export function updateTerms(terms: Terms, evidence: Evidence, against: Rating, credit: number): number[] {
   const { base, slopes, playerVariance } = evidence;
   const next = terms.slice();
   let logit = base;
