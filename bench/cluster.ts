@@ -10,7 +10,7 @@ import { suggestRadius } from '../lib/analysis/cluster/radius.ts';
 import type { SpaceOf } from '../lib/analysis/cluster/space.ts';
 import { StyleSpace } from '../lib/analysis/cluster/style-space.ts';
 import { writeCsv } from '../lib/analysis/table/write-csv.ts';
-import { generateProfiles, profileRows, TREES } from './support/profiles.ts';
+import { generateProfiles, profileRows, TREES } from '../test/support/profiles.ts';
 
 const [players = 100_000, playersAgainstPeer = 10_000] = process.argv.slice(2).map(Number);
 const MIN_SIZE = 4;

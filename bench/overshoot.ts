@@ -3,7 +3,7 @@
 import { createServiceCaller } from '../lib/cli/service-caller.ts';
 import type { NextReply } from '../lib/index.ts';
 import { startRuntime } from '../lib/local/runtime.ts';
-import { pack } from '../lib/service/batching.ts';
+import { pack } from '../lib/service/platform/batching.ts';
 
 const TASKS = Number(process.argv[2] ?? 10_000);
 const RETIRE_AFTER = Number(process.argv[3] ?? 1);

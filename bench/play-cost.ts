@@ -2,8 +2,8 @@
 // Usage: tsx bench/play-cost.ts [PLAYS]
 import type { ConsumedCapacity } from '@aws-sdk/client-dynamodb';
 import { type Interceptor, startRuntime } from '../lib/local/runtime.ts';
-import { invocationPrice } from '../lib/service/budget/meter.ts';
-import { REQUEST_PRICES } from './prices.ts';
+import { invocationPrice } from '../lib/service/platform/meter.ts';
+import { REQUEST_PRICES } from '../scripts/prices.ts';
 
 const plays = Number(process.argv[2] ?? 200);
 const PLAYERS = 10;

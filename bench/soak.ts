@@ -13,7 +13,7 @@ import { RemoteGame } from '../lib/cli/repair/remote-game.ts';
 import { createServiceCaller } from '../lib/cli/service-caller.ts';
 import { type Outcome, RESULTS } from '../lib/core/outcome.ts';
 import { createRandom } from '../lib/core/random.ts';
-import { groupBy } from '../lib/service/batching.ts';
+import { groupBy } from '../lib/service/platform/batching.ts';
 import type { Reading } from './soak/server.ts';
 
 const [total = 200_000, kills = 20] = process.argv.slice(2).map(Number);

@@ -3,7 +3,7 @@
 import { mean, median } from 'd3-array';
 import { fixed, formatColumns } from '../lib/cli/columns.ts';
 import { resolveSettings } from '../lib/core/settings.ts';
-import { countChanges, PLAYERS, playWaves } from './support/wave-players.ts';
+import { countChanges, PLAYERS, playWaves } from '../test/support/wave-players.ts';
 
 const WAVES = 60;
 const size = Number(process.argv[2] ?? 1000);

@@ -37,9 +37,12 @@ namespace Levelmatch
         public readonly int Status;
         /// <summary>Seconds that the service asked for before the next attempt, or 0.</summary>
         public readonly int RetryAfter;
+        /// <summary>Such as urn:levelmatch:erased. Null unless the service itself answered.</summary>
+        public readonly string Type;
 
-        public LevelmatchException(string message, int status, int retryAfter) : base(message)
+        public LevelmatchException(string message, int status, int retryAfter, string type = null) : base(message)
         {
+            Type = type;
             Status = status;
             RetryAfter = retryAfter;
         }
@@ -206,7 +209,7 @@ namespace Levelmatch
                 Become(await Renew());
                 await work();
             }
-            catch (LevelmatchException error) when (error.Status == 410 && error.Message.StartsWith("player:"))
+            catch (LevelmatchException error) when (error.Type == "urn:levelmatch:erased")
             {
                 var refused = waiting.ToList();
                 waiting.Clear();
@@ -220,7 +223,7 @@ namespace Levelmatch
         {
             try { return await Post("/guests/tokens", publicKey, new JObject { ["recoveryCode"] = RecoveryCode }); }
             // Only the service's own word may cost a player their code, and not a 404 from something in between.
-            catch (LevelmatchException error) when (error.Status == 404 && error.Message.StartsWith("recoveryCode:")) { }
+            catch (LevelmatchException error) when (error.Type == "urn:levelmatch:unknown-recovery-code") { }
             return await Post("/guests", publicKey, new JObject());
         }
 
@@ -240,7 +243,7 @@ namespace Levelmatch
             if (reply.Status / 100 == 2 && json != null) return json;
             int retryAfter;
             int.TryParse(reply.RetryAfter, out retryAfter);
-            throw new LevelmatchException((string)json?["detail"] ?? "Cannot reach " + address, reply.Status, retryAfter);
+            throw new LevelmatchException((string)json?["detail"] ?? "Cannot reach " + address, reply.Status, retryAfter, (string)json?["type"]);
         }
 
         void Save()

@@ -1,7 +1,7 @@
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { GlueClient } from '@aws-sdk/client-glue';
-import { CLIENT_OPTIONS } from '../lib/service/aws.ts';
 import { advanceExports, type ExportPlan } from '../lib/service/export/schedule.ts';
+import { CLIENT_OPTIONS } from '../lib/service/platform/aws.ts';
 
 const clients = { dynamodb: new DynamoDBClient(CLIENT_OPTIONS), glue: new GlueClient(CLIENT_OPTIONS) };
 

@@ -1,9 +1,8 @@
-import '../lib/service/configure-zod.ts';
 import type { SQSHandler } from 'aws-lambda';
-import { createRateLevels } from '../lib/service/consumers/rate-levels.ts';
-import { lambdaSurroundings, rateLevelsServices } from '../lib/service/wiring.ts';
+import { createRateLevels } from '../lib/service/consumers.ts';
+import { createServices, lambdaSurroundings } from '../lib/service/wiring.ts';
 
 const surroundings = lambdaSurroundings();
-const consume = createRateLevels(rateLevelsServices(surroundings));
+const consume = createRateLevels(createServices(surroundings));
 
 export const handler: SQSHandler = surroundings.budget?.track(consume) ?? consume;

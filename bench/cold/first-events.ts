@@ -10,10 +10,10 @@ import { createLevel } from '../../lib/core/level.ts';
 import { createPlayer } from '../../lib/core/player.ts';
 import type { Runtime } from '../../lib/local/runtime.ts';
 import { readStack } from '../../lib/local/template/stack.ts';
-import { evidenceMessages, playerMessage } from '../../lib/service/queues/messages.ts';
-import type { Outgoing } from '../../lib/service/queues/queue.ts';
-import { GameStore } from '../../lib/service/store/games.ts';
-import { Table } from '../../lib/service/store/table.ts';
+import { GameStore } from '../../lib/service/games/store/games.ts';
+import type { Outgoing } from '../../lib/service/platform/queue.ts';
+import { Table } from '../../lib/service/platform/table.ts';
+import { evidenceMessages, playerMessage } from '../../lib/service/play/store/messages.ts';
 import { Population } from '../support/population.ts';
 import { DIST } from '../support/process.ts';
 

@@ -8,7 +8,8 @@ const load = (path: string) => import(pathToFileURL(join(DIST, 'lib', path)).hre
 export const { createEngine, ratePeriod }: typeof import('../../lib/index.ts') = await load('index.js');
 export const { applyWave, createClient, resumeWaves }: typeof import('../../lib/client/index.ts') =
   await load('client/index.js');
-export const { compileRules }: typeof import('../../lib/core/rules.ts') = await load('core/rules.js');
+export const { compileRules }: typeof import('../../lib/core/compile-rules.ts') =
+  await load('core/compile-rules.js');
 export const { resolveSettings }: typeof import('../../lib/core/settings.ts') =
   await load('core/settings.js');
 export const { createPlayer }: typeof import('../../lib/core/player.ts') = await load('core/player.js');

@@ -1,5 +1,5 @@
 import type { Client } from '../../lib/client/index.ts';
-import { createIssuer } from '../support/issuer.ts';
+import { createIssuer } from '../../test/support/open-id-issuer.ts';
 import { answers, traits } from './inputs.ts';
 import { type Feature, type Stage, times } from './stage.ts';
 

@@ -2,9 +2,9 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { writeCsv } from '../../lib/analysis/table/write-csv.ts';
-import { pack } from '../../lib/service/batching.ts';
+import { pack } from '../../lib/service/platform/batching.ts';
+import { generateProfiles, profileRows, TREES } from '../../test/support/profiles.ts';
 import { anyOf, Population } from '../support/population.ts';
-import { generateProfiles, profileRows, TREES } from '../support/profiles.ts';
 import { components } from './inputs.ts';
 import { type Feature, type Stage, times } from './stage.ts';
 

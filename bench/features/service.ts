@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { SendMessageBatchCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { pack } from '../../lib/service/batching.ts';
+import { pack } from '../../lib/service/platform/batching.ts';
 import { Population } from '../support/population.ts';
 import { components, EXPERIMENT, SCIENCE, tasks } from './inputs.ts';
 import { type Feature, requests, Stage, times } from './stage.ts';

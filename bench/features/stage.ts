@@ -6,7 +6,7 @@ import pMap from 'p-map';
 import { readPages } from '../../lib/analysis/pages.ts';
 import type { Client } from '../../lib/client/index.ts';
 import type { Runtime } from '../../lib/local/runtime.ts';
-import { pack } from '../../lib/service/batching.ts';
+import { pack } from '../../lib/service/platform/batching.ts';
 import { Population } from '../support/population.ts';
 import { CLI, runNode } from '../support/process.ts';
 import { createClient } from './built.ts';

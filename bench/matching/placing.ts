@@ -3,10 +3,11 @@ import { assignTickets } from '../../lib/core/matching/assign.ts';
 import { fitOf } from '../../lib/core/matching/fit.ts';
 import { lineupOf, type Traits } from '../../lib/core/matching/traits.ts';
 import { resolveSettings } from '../../lib/core/settings.ts';
-import type { AwsClients } from '../../lib/service/aws.ts';
-import { pack } from '../../lib/service/batching.ts';
-import { createStore } from '../../lib/service/store/store.ts';
-import { Table } from '../../lib/service/store/table.ts';
+import { GameStore } from '../../lib/service/games/store/games.ts';
+import { RoundStore } from '../../lib/service/matching/store.ts';
+import type { AwsClients } from '../../lib/service/platform/aws.ts';
+import { pack } from '../../lib/service/platform/batching.ts';
+import { Table } from '../../lib/service/platform/table.ts';
 import { createPopulation } from './population.ts';
 import { createMatchService } from './service.ts';
 
@@ -37,8 +38,8 @@ async function throughHandlers(size: number): Promise<object[]> {
     ...population.round(),
   }));
   // Half full, written straight to the store since that is quicker than joining. Registering them posts them.
-  const store = createStore(new Table(table as unknown as AwsClients['dynamodb'], 'table'));
-  const uid = String((await store.games.get('bench'))?.uid);
+  const store = new Table(table as unknown as AwsClients['dynamodb'], 'table');
+  const uid = String((await GameStore.of(store).get('bench'))?.uid);
   const regulars = range(1000).map(player);
   const anyRegular = (): Traits => regulars[Math.floor(population.random() * regulars.length)] ?? {};
   for (const round of rounds) {
@@ -49,7 +50,7 @@ async function throughHandlers(size: number): Promise<object[]> {
       player: `${round.id}-${seat}`,
       ticket: '',
     }));
-    await store.rounds.write(uid, { ...round, registeredAt: 0, writes: 0 }, seats);
+    await RoundStore.of(store).write(uid, { ...round, registeredAt: 0, writes: 0 }, seats);
   }
   for (const some of pack(rounds, 500)) await call('POST', '/rounds', { rounds: some });
   await drain();

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { group, sum } from 'd3-array';
 import Papa from 'papaparse';
-import { pack } from '../../lib/service/batching.ts';
+import { pack } from '../../lib/service/platform/batching.ts';
 import { createMatchService } from './service.ts';
 
 type Row = Record<'match' | 'round' | 'map' | 'player' | 'kills' | 'round_seconds', string>;

@@ -13,9 +13,9 @@ import { openQueues, type Queue, type ReceivedMessage } from '../../lib/local/sq
 import { sqsService } from '../../lib/local/sqs/service.ts';
 import { Storage } from '../../lib/local/storage.ts';
 import { readStack, type Stack, type TriggerDefinition } from '../../lib/local/template/stack.ts';
-import { CLIENT_OPTIONS } from '../../lib/service/aws.ts';
-import { pack } from '../../lib/service/batching.ts';
-import { ENVIRONMENT } from '../../lib/service/environment.ts';
+import { CLIENT_OPTIONS } from '../../lib/service/platform/aws.ts';
+import { pack } from '../../lib/service/platform/batching.ts';
+import { ENVIRONMENT } from '../../lib/service/platform/environment.ts';
 import { DIST } from '../support/process.ts';
 import type { Clock } from './clock.ts';
 import { noUsage, UnitCounter, type Usage } from './usage.ts';

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { SendMessageBatchCommand } from '@aws-sdk/client-sqs';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
-import { createApi } from '../../lib/service/api/handler.ts';
-import { pack } from '../../lib/service/batching.ts';
-import { createRateLevels } from '../../lib/service/consumers/rate-levels.ts';
-import { createRatePlayers } from '../../lib/service/consumers/rate-players.ts';
-import { apiServices, rateLevelsServices, ratePlayersServices } from '../../lib/service/wiring.ts';
+import { createApi } from '../../lib/service/api.ts';
+import { createRateLevels, createRatePlayers } from '../../lib/service/consumers.ts';
+import { pack } from '../../lib/service/platform/batching.ts';
+import { createServices } from '../../lib/service/wiring.ts';
 import { BaselineService } from '../baseline/service.ts';
 import { type Play, Population } from '../support/population.ts';
 import { PRESETS, type Preset } from '../support/results.ts';
@@ -49,7 +48,7 @@ async function openBaseline(cloud: Cloud, levels: readonly string[]): Promise<Se
 
 async function openLevelmatch(cloud: Cloud, levels: readonly string[], preset: Preset): Promise<Service> {
   const surroundings = { clients: cloud, setting: cloud.setting, telemetry: { logger: console, count() {} } };
-  const api = createApi(apiServices(surroundings, async () => 'admin'));
+  const api = createApi(createServices(surroundings, async () => 'admin'));
   let key = 'admin';
   async function call<Reply>(method: string, route: string, body?: object): Promise<Reply> {
     const [path, rawQueryString] = route.split('?');
@@ -71,8 +70,8 @@ async function openLevelmatch(cloud: Cloud, levels: readonly string[], preset: P
 
   return {
     consumers: [
-      cloud.consumer('rate-players', createRatePlayers(ratePlayersServices(surroundings))),
-      cloud.consumer('rate-levels', createRateLevels(rateLevelsServices(surroundings))),
+      cloud.consumer('rate-players', createRatePlayers(createServices(surroundings))),
+      cloud.consumer('rate-levels', createRateLevels(createServices(surroundings))),
     ],
     message: (play) => ({ type: 'outcomes', version: 1, game: preset, outcomes: [play] }),
     async play(play, history) {

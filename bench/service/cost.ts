@@ -1,6 +1,6 @@
 // Units and dollars for a play, under load and in a quiet game. The machine's speed plays no part.
 import { sum } from 'd3-array';
-import { REQUEST_PRICES as PRICES } from '../prices.ts';
+import { REQUEST_PRICES as PRICES } from '../../scripts/prices.ts';
 import { PLAYERS } from '../support/population.ts';
 import { multiples, printTable, type Suite } from '../support/results.ts';
 import { Clock } from './clock.ts';

@@ -10,7 +10,7 @@ import type {
 } from '@aws-sdk/client-dynamodb';
 import { sum } from 'd3-array';
 import type { Input, Service } from '../../lib/local/aws/endpoint.ts';
-import { type Item, itemBytes, readUnits, writeUnits } from '../support/units.ts';
+import { type Item, itemBytes, readUnits, writeUnits } from '../../test/support/units.ts';
 
 export function noUsage() {
   return {

@@ -1,21 +1,16 @@
 import type { SendMessageBatchCommand } from '@aws-sdk/client-sqs';
-import type { APIGatewayProxyEventV2, SQSBatchResponse, SQSEvent } from 'aws-lambda';
-import { createApi } from '../../lib/service/api/handler.ts';
-import type { AwsClients } from '../../lib/service/aws.ts';
-import { createRateLevels } from '../../lib/service/consumers/rate-levels.ts';
-import { createRatePlayers } from '../../lib/service/consumers/rate-players.ts';
-import {
-  apiServices,
-  rateLevelsServices,
-  ratePlayersServices,
-  type Surroundings,
-} from '../../lib/service/wiring.ts';
-import { MeteredTable } from './metered-table.ts';
+import type { APIGatewayProxyEventV2, SQSEvent } from 'aws-lambda';
+import { createApi } from '../../lib/service/api.ts';
+import { createRateLevels, createRatePlayers } from '../../lib/service/consumers.ts';
+import type { AwsClients } from '../../lib/service/platform/aws.ts';
+import type { QueueHandler } from '../../lib/service/platform/consumer.ts';
+import { createServices, type Surroundings } from '../../lib/service/wiring.ts';
+import { MemoryTable } from '../../test/support/memory-table.ts';
 
 const BATCH_SIZE = 10;
 
 export interface MeteredService {
-  table: MeteredTable;
+  table: MemoryTable;
   /** Calls a route of the one game. */
   call<Reply>(method: string, route: string, body?: object): Promise<Reply>;
   /** Runs both consumers until the queues are empty. */
@@ -24,21 +19,20 @@ export interface MeteredService {
   coldStart(): void;
 }
 
-async function consume(
-  queue: string[],
-  handler: (event: SQSEvent) => Promise<SQSBatchResponse>,
-): Promise<void> {
+async function consume(queue: string[], handler: QueueHandler): Promise<void> {
   while (queue.length > 0) {
     const Records = queue
       .splice(0, BATCH_SIZE)
       .map((body) => ({ body, attributes: { ApproximateReceiveCount: '1' } }));
-    const { batchItemFailures } = await handler({ Records } as SQSEvent);
+    const { batchItemFailures } = await handler({ Records } as SQSEvent, {
+      getRemainingTimeInMillis: () => 60_000,
+    });
     if (batchItemFailures.length > 0) throw new Error('A consumer failed');
   }
 }
 
 /** The three real handlers in one process, on a table in memory that counts units. */
-export function createMeteredService(table: MeteredTable = new MeteredTable()): MeteredService {
+export function createMeteredService(table: MemoryTable = new MemoryTable()): MeteredService {
   const [outcomes, evidence]: [string[], string[]] = [[], []];
   const send = async ({ input }: SendMessageBatchCommand): Promise<object> => {
     const queue =
@@ -53,9 +47,9 @@ export function createMeteredService(table: MeteredTable = new MeteredTable()): 
     telemetry: { logger: console, count() {} },
   };
   const newApi = (): ReturnType<typeof createApi> =>
-    createApi(apiServices(surroundings, async () => 'admin'));
-  const ratePlayers = createRatePlayers(ratePlayersServices(surroundings));
-  const rateLevels = createRateLevels(rateLevelsServices(surroundings));
+    createApi(createServices(surroundings, async () => 'admin'));
+  const ratePlayers = createRatePlayers(createServices(surroundings));
+  const rateLevels = createRateLevels(createServices(surroundings));
   let api = newApi();
 
   return {
@@ -74,8 +68,11 @@ export function createMeteredService(table: MeteredTable = new MeteredTable()): 
       return JSON.parse(reply);
     },
     async drain() {
-      await consume(outcomes, ratePlayers);
-      await consume(evidence, (event) => rateLevels(event, { getRemainingTimeInMillis: () => 60_000 }));
+      // Grades go round once more.
+      while (outcomes.length + evidence.length > 0) {
+        await consume(outcomes, ratePlayers);
+        await consume(evidence, rateLevels);
+      }
     },
     coldStart() {
       api = newApi();

@@ -1,4 +1,4 @@
-import { groupBy, pack } from '../service/batching.ts';
+import { groupBy, pack } from '../service/platform/batching.ts';
 
 const MAX_REQUEST_BYTES = 1_000_000;
 

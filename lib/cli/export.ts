@@ -9,8 +9,8 @@ import {
 } from '../analysis/export/folder.ts';
 import { openExport } from '../analysis/export/index.ts';
 import { readService } from '../analysis/export/service.ts';
-import { pack } from '../service/batching.ts';
 import { TABLE_NAMES, type TableName } from '../service/export/tables.ts';
+import { pack } from '../service/platform/batching.ts';
 import { count, Reporter } from './reporter.ts';
 import { createServiceCaller, type ServiceOptions } from './service-caller.ts';
 

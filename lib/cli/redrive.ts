@@ -1,4 +1,4 @@
-import type { DeadLetterPage } from '../service/api/routes/dead-letters.ts';
+import type { DeadLetterPage } from '../service/repair/dead-letter-routes.ts';
 import { count } from './reporter.ts';
 import { type CallService, createServiceCaller, type ServiceOptions } from './service-caller.ts';
 

@@ -1,8 +1,8 @@
 // Waves and survey answers wait here. As in the outbox, each has a storage key of its own, and the service
 // takes it once however often it is sent.
 import { randomId } from './outbox.ts';
-import { hasStatus } from './sessions.ts';
 import { type JsonStorage, nextOrder, queued } from './storage.ts';
+import { isProblem } from './transport.ts';
 
 /** Players' devices already hold keys with this prefix. */
 const PREFIX = 'parcel:';
@@ -37,7 +37,7 @@ export function createPendingRequests(
     if (!storage.get(name)) return;
     await send(path, body).catch((error) => {
       // One that can never be taken must not hold up the rest.
-      if (!hasStatus(error, 400) && !hasStatus(error, 409)) throw error;
+      if (!isProblem(error, 'invalid-input') && !isProblem(error, 'id-reused')) throw error;
       onRefused(error);
     });
     storage.set(name);

@@ -1,5 +1,5 @@
 import type { JsonStorage } from './storage.ts';
-import { LevelmatchError, type Post } from './transport.ts';
+import { isProblem, type LevelmatchError, type Post } from './transport.ts';
 import type { ClientOptions, Guest } from './types.ts';
 
 const NAME = 'guest';
@@ -18,10 +18,6 @@ export interface Sessions {
 
 interface Locks {
   request<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
-}
-
-export function hasStatus(error: unknown, status: number): error is LevelmatchError {
-  return error instanceof LevelmatchError && error.status === status;
 }
 
 /** `onErased` is called once the guest, whom the service has erased, is forgotten. */
@@ -52,8 +48,7 @@ export function createSessions(
     try {
       renewed = await post<Session>('/guests/tokens', key, { recoveryCode });
     } catch (error) {
-      // Only the service's own word may cost a player their code, and not a 404 from something in between.
-      if (!hasStatus(error, 404) || !error.message.startsWith('recoveryCode:')) throw error;
+      if (!isProblem(error, 'unknown-recovery-code')) throw error;
     }
     // Another tab may have become someone else meanwhile.
     if (stored()?.recoveryCode === recoveryCode) storage.set(NAME, renewed);
@@ -68,15 +63,11 @@ export function createSessions(
       try {
         // The service decides when a token has expired, since the device's clock may be wrong.
         return await work(session).catch(async (error) => {
-          if (player !== undefined || !hasStatus(error, 401)) throw error;
+          if (player !== undefined || (error as LevelmatchError).status !== 401) throw error;
           return work(await renew(session));
         });
       } catch (error) {
-        if (
-          hasStatus(error, 410) &&
-          error.message.startsWith('player:') &&
-          stored()?.player === session.player
-        ) {
+        if (isProblem(error, 'erased') && stored()?.player === session.player) {
           storage.set(NAME);
           onErased(error.message);
         }

@@ -14,11 +14,20 @@ export class LevelmatchError extends Error {
   /** Seconds that the service asked for before the next attempt, or 0. */
   readonly retryAfter: number;
 
-  constructor(message: string, status: number, retryAfter = 0) {
+  /** The kind of problem, such as `urn:levelmatch:erased`. Absent unless the service itself answered. */
+  readonly type: string | undefined;
+
+  constructor(message: string, status: number, retryAfter = 0, type?: string) {
     super(message);
+    this.type = type;
     this.status = status;
     this.retryAfter = retryAfter;
   }
+}
+
+/** Only the service's own word counts, and not a like status from something in between. */
+export function isProblem(error: unknown, kind: string): error is LevelmatchError {
+  return error instanceof LevelmatchError && error.type === `urn:levelmatch:${kind}`;
 }
 
 /** Milliseconds to wait after a failure. The jitter keeps clients that failed together from returning together. */
@@ -41,7 +50,7 @@ export function createTransport({ url, game, fetch: send }: ClientOptions): Post
 
   async function attempt<Reply>(path: string, credential: string, body: object): Promise<Reply> {
     let response: Response;
-    let reply: Reply & { detail?: string };
+    let reply: Reply & { detail?: string; type?: string };
     try {
       response = await (send ?? fetch)(base + path, {
         method: 'POST',
@@ -63,6 +72,7 @@ export function createTransport({ url, game, fetch: send }: ClientOptions): Post
       reply?.detail ?? `HTTP ${status}`,
       status,
       Number(headers.get('retry-after')) || 0,
+      reply?.type,
     );
   }
 

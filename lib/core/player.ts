@@ -54,3 +54,13 @@ export function createPlayer(rules: Rules, id: string): Player {
 export function progressOf({ estimate, tally }: Player): Progress {
   return { rating: estimate.rating, played: countResults(tally) };
 }
+
+/**
+ * Someone may be stored long before they play, to hold an enrolment or an exclusion. Until their first outcome
+ * they start from what the game knows now, like anyone new.
+ */
+export function startPlayer(rules: Rules, id: string, stored: Player | undefined): Player {
+  if (stored && stored.sequence > 0) return stored;
+  const fresh = createPlayer(rules, id);
+  return stored ? { ...stored, estimate: fresh.estimate } : fresh;
+}

@@ -2,7 +2,7 @@ import type { Model, Terms } from './rating/model.ts';
 import { createModel } from './rating/models.ts';
 import type { PoolSettings } from './selection/settings.ts';
 import type { SkillChain } from './selection/skills.ts';
-import { type Settings, settingsOfArm } from './settings.ts';
+import type { Settings } from './settings.ts';
 
 /** A game's settings, made ready for the engine's steps. */
 export interface Rules {
@@ -40,12 +40,4 @@ export function compileOwnRules(settings: Settings, version: number, arm?: strin
 
 export function levelsAreFrozen({ frozenLevels, experiment }: Settings): boolean {
   return frozenLevels || experiment?.freezeLevels === true;
-}
-
-export function compileRules(settings: Settings, version: number): Rules {
-  const arms = (settings.experiment?.arms ?? []).map((arm): [string, Rules] => [
-    arm.name,
-    compileOwnRules(settingsOfArm(settings, arm), version, arm.name),
-  ]);
-  return { ...compileOwnRules(settings, version), arms: new Map(arms) };
 }

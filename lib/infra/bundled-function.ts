@@ -11,7 +11,7 @@ import {
   Runtime,
 } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { ENVIRONMENT } from '../service/environment.ts';
+import { ENVIRONMENT } from '../service/platform/environment.ts';
 import { createLogGroup } from './logs.ts';
 import type { ResolvedProps } from './props.ts';
 

@@ -18,7 +18,7 @@ import { ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { ROUTES } from '../service/api/routes.ts';
+import { ROUTES } from '../service/routes.ts';
 import { pinLogicalId } from './logical-id.ts';
 import { createLogGroup } from './logs.ts';
 import type { ResolvedProps } from './props.ts';

@@ -6,7 +6,7 @@ import { type Grant, type IGrantable, ManagedPolicy, PermissionsBoundary } from 
 import { type Function as LambdaFunction, RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import type { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
-import { INDEXES, LIST_INDEX } from '../service/store/layout.ts';
+import { INDEXES, LIST_INDEX } from '../service/platform/layout.ts';
 import { createAdminSecret } from './admin-secret.ts';
 import { Alarms } from './alarms.ts';
 import { BundledFunction } from './bundled-function.ts';
@@ -118,6 +118,18 @@ export class Levelmatch extends Construct {
     PermissionsBoundary.of(this).apply(boundary);
   }
 
+  /** Every function is told where all of these are. Its role says which it may use. */
+  private locations(): Record<'table' | keyof Queues, string> {
+    const { outcomesQueue, outcomesDeadLetters, evidenceQueue, evidenceDeadLetters } = this.queues;
+    return {
+      table: this.table.tableName,
+      outcomesQueue: outcomesQueue.queueUrl,
+      outcomesDeadLetters: outcomesDeadLetters.queueUrl,
+      evidenceQueue: evidenceQueue.queueUrl,
+      evidenceDeadLetters: evidenceDeadLetters.queueUrl,
+    };
+  }
+
   private createApi(): LambdaFunction {
     const { outcomesQueue, outcomesDeadLetters, evidenceQueue, evidenceDeadLetters } = this.queues;
     return new BundledFunction(this, 'Api', {
@@ -125,14 +137,7 @@ export class Levelmatch extends Construct {
       settings: this.settings,
       description: 'Accepts outcomes and picks levels',
       timeout: API_TIMEOUT,
-      environment: {
-        table: this.table.tableName,
-        outcomesQueue: outcomesQueue.queueUrl,
-        outcomesDeadLetters: outcomesDeadLetters.queueUrl,
-        evidenceQueue: evidenceQueue.queueUrl,
-        evidenceDeadLetters: evidenceDeadLetters.queueUrl,
-        adminSecret: this.adminSecret.secretArn,
-      },
+      environment: { ...this.locations(), adminSecret: this.adminSecret.secretArn },
       permissions: [
         writeTable(this.table, { deleteItems: true }),
         queryIndexes(this.table, INDEXES),
@@ -151,12 +156,7 @@ export class Levelmatch extends Construct {
       settings: this.settings,
       description: 'Applies outcomes to players and logs them',
       timeout: RATE_PLAYERS_TIMEOUT,
-      environment: {
-        table: this.table.tableName,
-        outcomesQueue: outcomesQueue.queueUrl,
-        outcomesDeadLetters: outcomesDeadLetters.queueUrl,
-        evidenceQueue: evidenceQueue.queueUrl,
-      },
+      environment: this.locations(),
       permissions: [
         writeTable(this.table, { deleteItems: false }),
         consume(outcomesQueue),
@@ -174,22 +174,18 @@ export class Levelmatch extends Construct {
   }
 
   private createRateLevels(): LambdaFunction {
-    const { evidenceQueue, evidenceDeadLetters } = this.queues;
+    const { outcomesQueue, evidenceQueue, evidenceDeadLetters } = this.queues;
     const consumer = new BundledFunction(this, 'RateLevels', {
       bundle: 'rate-levels',
       settings: this.settings,
       description: 'Applies logged outcomes to levels',
       timeout: RATE_LEVELS_TIMEOUT,
-      environment: {
-        table: this.table.tableName,
-        evidenceQueue: evidenceQueue.queueUrl,
-        evidenceDeadLetters: evidenceDeadLetters.queueUrl,
-      },
+      environment: this.locations(),
       permissions: [
         writeTable(this.table, { deleteItems: true }),
         queryIndexes(this.table, [LIST_INDEX]),
         consume(evidenceQueue),
-        sendTo(evidenceQueue, evidenceDeadLetters),
+        sendTo(outcomesQueue, evidenceQueue, evidenceDeadLetters),
       ],
       // It purges a deleted game a page at a time through its own queue, which Lambda would cut short.
       recursiveLoop: RecursiveLoop.ALLOW,

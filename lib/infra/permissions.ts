@@ -2,7 +2,7 @@ import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
-import type { IndexLayout } from '../service/store/layout.ts';
+import type { IndexLayout } from '../service/platform/layout.ts';
 
 // CDK's own grants add Scan, every index and other calls that no function makes.
 

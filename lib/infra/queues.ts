@@ -7,7 +7,7 @@ import {
   type QueueProps,
 } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { MAX_RECEIVES } from '../service/environment.ts';
+import { MAX_RECEIVES } from '../service/platform/environment.ts';
 import { pinLogicalId } from './logical-id.ts';
 
 export interface Queues {

@@ -1,7 +1,7 @@
 import { RemovalPolicy } from 'aws-cdk-lib';
 import { type Attribute, AttributeType, BillingMode, ProjectionType, Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Construct } from 'constructs';
-import { INDEXES, PARTITION_KEY, SORT_KEY } from '../service/store/layout.ts';
+import { INDEXES, PARTITION_KEY, SORT_KEY } from '../service/platform/layout.ts';
 import { pinLogicalId } from './logical-id.ts';
 
 const stringKey = (name: string): Attribute => ({ name, type: AttributeType.STRING });

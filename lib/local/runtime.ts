@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ENVIRONMENT } from '../service/environment.ts';
+import { ENVIRONMENT } from '../service/platform/environment.ts';
 import { dynamoDbService } from './aws/dynamodb.ts';
 import { AwsEndpoint, type Credentials, type Interceptor } from './aws/endpoint.ts';
 import { REGION } from './aws/names.ts';

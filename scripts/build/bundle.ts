@@ -1,10 +1,7 @@
 import { chmodSync, readdirSync } from 'node:fs';
-import { basename, join, sep } from 'node:path';
-import { build } from 'rolldown';
+import { basename, join, parse, resolve } from 'node:path';
+import { build } from 'esbuild';
 
-const LIBRARY = join(import.meta.dirname, '..', '..', 'lib') + sep;
-/** The one module of ours that is imported for what it does. */
-const CONFIGURES_ZOD = join(LIBRARY, 'service', 'configure-zod.ts');
 /** These have native parts, or must be the copy that dynalite uses. */
 const INSTALLED = ['@duckdb/node-api', 'abstract-level', 'classic-level', 'memory-level'];
 
@@ -12,40 +9,46 @@ interface Program {
   entry: string;
   outFile: string;
   external?: string[];
+  /** Code that runs before any module. */
+  prelude?: string;
   /** Without it, a stack trace keeps its names. */
   minify: boolean;
 }
 
+/** Libraries that are CommonJS call `require` for Node's own modules, which an ES module lacks. */
+const DEFINE_REQUIRE =
+  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
+
 /**
- * Gives the files that went in. What is only imported dynamically goes into chunks, and stays out of the start.
- * esbuild cannot do that here: it follows `core/engine/index.ts` to every module behind it, and so builds every schema.
+ * Compiling a parser for each object costs a new instance more than it saves in thousands of parses. A schema reads
+ * this as it is built, and a shared chunk builds its own before the entry could call `z.config`.
  */
+const JITLESS_ZOD = 'globalThis.__zod_globalConfig ??= { jitless: true };';
+
+/** Gives the files that went in. What is only imported dynamically goes into chunks, and stays out of the start. */
 async function bundleProgram(root: string, outDir: string, program: Program): Promise<string[]> {
-  const { entry, outFile, external = [], minify } = program;
-  const { output } = await build({
-    cwd: root,
-    input: entry,
-    external,
+  const { entry, outFile, external = [], prelude = '', minify } = program;
+  const { name, ext } = parse(outFile);
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: { [name]: entry },
+    outdir: outDir,
+    outExtension: { '.js': ext },
+    bundle: true,
+    splitting: true,
+    format: 'esm',
     platform: 'node',
-    // The SDK's ES modules can be tree-shaken; its CommonJS build cannot.
-    resolve: { mainFields: ['module', 'main'] },
     // The embedded runtime runs the handlers too, on the oldest Node that the package supports.
-    transform: { target: 'node20' },
-    // Lets the entry share its code with the lazy chunks, so that a cold start reads one file.
-    preserveEntrySignatures: 'allow-extension',
-    treeshake: {
-      // Building a schema looks like a side effect, which would keep modules that nothing uses.
-      moduleSideEffects: (id) => (id.startsWith(LIBRARY) ? id === CONFIGURES_ZOD : undefined),
-    },
-    output: {
-      dir: outDir,
-      entryFileNames: outFile,
-      chunkFileNames: '[name]-[hash].mjs',
-      minify,
-      comments: false,
-    },
+    target: 'node20',
+    // The SDK's ES modules can be tree-shaken; its CommonJS build cannot.
+    mainFields: ['module', 'main'],
+    banner: { js: DEFINE_REQUIRE + prelude },
+    legalComments: 'none',
+    metafile: true,
+    external,
+    minify,
   });
-  return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
+  return Object.keys(metafile.inputs).map((input) => resolve(root, input));
 }
 
 /** Bundles each `lambdas/NAME.ts`, with the AWS SDK that it was tested with, to `NAME/index.mjs`. */
@@ -57,6 +60,7 @@ export async function bundleLambdas(root: string, outDir: string): Promise<strin
       entry: `lambdas/${file}`,
       outFile: 'index.mjs',
       minify: true,
+      prelude: JITLESS_ZOD,
     }),
   );
   return (await Promise.all(inputs)).flat();

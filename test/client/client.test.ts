@@ -277,9 +277,12 @@ describe('against a scripted service', () => {
 
   it('forgets an erased guest, and reports its outbox as rejected', async () => {
     const onRejected = vi.fn();
-    const { client } = scripted(() => Response.json({ detail: 'player: erased' }, { status: 410 }), {
-      onRejected,
-    });
+    const { client } = scripted(
+      () => Response.json({ type: 'urn:levelmatch:erased', detail: 'player: erased' }, { status: 410 }),
+      {
+        onRejected,
+      },
+    );
     await expect(client.next(WIN)).rejects.toMatchObject({ status: 410 });
     expect(onRejected).toHaveBeenCalledExactlyOnceWith(expect.objectContaining(WIN), 'player: erased');
     expect(client.pending()).toBe(0);

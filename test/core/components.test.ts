@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { outcomeSchema } from '../../lib/core/outcome.ts';
 import { resolveSettings } from '../../lib/core/settings.ts';
 import { createEngine } from '../../lib/index.ts';
-import { playerMessage } from '../../lib/service/queues/messages.ts';
+import { playerMessage } from '../../lib/service/play/store/messages.ts';
 
 const counts = (tries, successes = 0) => ({ tries, successes });
 

@@ -9,8 +9,8 @@ import { Construct } from 'constructs';
 import { describe, expect, it } from 'vitest';
 import { Levelmatch } from '../../lib/infra/index.ts';
 import { createDefaultStack } from '../../lib/infra/stack.ts';
-import { ROUTES } from '../../lib/service/api/routes.ts';
-import { MAX_RECEIVES } from '../../lib/service/environment.ts';
+import { MAX_RECEIVES } from '../../lib/service/platform/environment.ts';
+import { ROUTES } from '../../lib/service/routes.ts';
 import { createApp, EVERY_PROP } from './app.ts';
 
 const template = Template.fromStack(createDefaultStack(createApp()));
@@ -164,14 +164,18 @@ describe('the functions', () => {
   const READ_WRITE = ['GetItem', 'BatchGetItem', 'PutItem', 'UpdateItem', 'BatchWriteItem', 'Query'];
   const CONSUME = ['ReceiveMessage', 'DeleteMessage', 'ChangeMessageVisibility', 'GetQueueAttributes'];
   const LOGS = { 'its logs': new Set(['logs:CreateLogStream', 'logs:PutLogEvents']) };
-  const COMMON = { TABLE_NAME: 'Table', EVIDENCE_QUEUE_URL: 'EvidenceQueue' };
-  const OUTCOMES = { OUTCOMES_QUEUE_URL: 'OutcomesQueue', OUTCOMES_DEAD_LETTERS_URL: 'OutcomesDeadLetters' };
-  const EVIDENCE = { EVIDENCE_DEAD_LETTERS_URL: 'EvidenceDeadLetters' };
+  const COMMON = {
+    TABLE_NAME: 'Table',
+    OUTCOMES_QUEUE_URL: 'OutcomesQueue',
+    OUTCOMES_DEAD_LETTERS_URL: 'OutcomesDeadLetters',
+    EVIDENCE_QUEUE_URL: 'EvidenceQueue',
+    EVIDENCE_DEAD_LETTERS_URL: 'EvidenceDeadLetters',
+  };
 
   it.each([
-    ['api', 10, { ...OUTCOMES, ...EVIDENCE, ADMIN_SECRET_ARN: 'AdminSecret' }],
-    ['rate-players', 30, OUTCOMES],
-    ['rate-levels', 60, EVIDENCE],
+    ['api', 10, { ADMIN_SECRET_ARN: 'AdminSecret' }],
+    ['rate-players', 30, {}],
+    ['rate-levels', 60, {}],
   ])('%s runs on Node 24 on ARM for up to %i s, and knows its resources', (bundle, Timeout, variables) => {
     const lambda = functionOf(bundle);
     expect(lambda).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'], Timeout });
@@ -213,6 +217,7 @@ describe('the functions', () => {
 
   it('rate-levels may do only what it needs', () => {
     expect(permissionsOf('rate-levels')).toEqual({
+      OutcomesQueue: sqs('SendMessage'),
       Table: dynamodb(...READ_WRITE, 'DeleteItem'),
       'Table/index/list': dynamodb('Query'),
       EvidenceQueue: sqs(...CONSUME, 'SendMessage'),

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import { describe, expect, it } from 'vitest';
-import { idleCost } from '../../bench/idle-cost.ts';
 import { Levelmatch } from '../../lib/infra/index.ts';
 import { createDefaultStack } from '../../lib/infra/stack.ts';
+import { idleCost } from '../../scripts/idle-cost.ts';
 import { createApp, EVERY_PROP } from './app.ts';
 
 const plain = Template.fromStack(createDefaultStack(createApp()));

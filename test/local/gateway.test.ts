@@ -66,18 +66,6 @@ test('the gateway refuses unknown routes, broken paths and payloads past 6 MB', 
   expect(await status('/a?act=huge')).toBe(500);
 });
 
-test('with CORS configured, the gateway answers for listed origins only', async () => {
-  const CorsConfiguration = { AllowOrigins: ['https://game.test'], AllowMethods: ['GET', 'POST'] };
-  const resources = { Api: { Type: 'AWS::ApiGatewayV2::Api', Properties: { CorsConfiguration } } };
-  const { url } = await startProbe({ resources });
-  const preflight = async (origin) => {
-    const headers = { origin, 'access-control-request-method': 'POST' };
-    return (await fetch(url, { method: 'OPTIONS', headers })).headers.get('access-control-allow-methods');
-  };
-  expect(await preflight('https://game.test')).toBe('GET,POST');
-  expect(await preflight('https://other.test')).toBeNull();
-});
-
 test.each([
   ['throw', 'asked to throw'],
   ['exit', 'exited with code 3'],

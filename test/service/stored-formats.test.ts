@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ClassicLevel } from 'classic-level';
 import { expect, it, onTestFinished } from 'vitest';
+import { resolveSettings } from '../../lib/core/settings.ts';
 import { startRuntime } from '../../lib/local/runtime.ts';
 import { callerFor } from '../support/caller.ts';
 
@@ -33,6 +34,10 @@ it.each(FIXTURES)('opens %s and plays on', async (fixture) => {
   const { runtime, games } = await restore(fixture);
   for (const [name, { key, publicKey, guest, recoveryCode, outcomes, replies }] of Object.entries(games)) {
     const game = callerFor(runtime, name, key);
+    const { version: _, ...settings } = await game.get('');
+    expect(settings, 'raise the version of SETTINGS_ITEM').toEqual(
+      JSON.parse(JSON.stringify(resolveSettings(settings))),
+    );
     expect(await game.post('/outcomes', { outcomes })).toEqual({ accepted: outcomes.length, rejected: [] });
     await game.drained();
     for (const [path, reply] of Object.entries(replies)) {

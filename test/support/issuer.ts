@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { createIssuer } from '../../bench/support/issuer.ts';
+import { createIssuer } from './open-id-issuer.ts';
 
 /** An OpenID Connect issuer for one test. */
 export async function startIssuer() {

@@ -1,8 +1,8 @@
 // The least that any of our functions could do: one call with each SDK client.
 import { GetItemCommand } from '@aws-sdk/client-dynamodb';
 import { GetQueueAttributesCommand } from '@aws-sdk/client-sqs';
-import { createAwsClients } from '../../../lib/service/aws.ts';
-import { readEnvironment } from '../../../lib/service/environment.ts';
+import { createAwsClients } from '../../../lib/service/platform/aws.ts';
+import { readEnvironment } from '../../../lib/service/platform/environment.ts';
 
 const { dynamodb, sqs } = createAwsClients();
 

@@ -1,4 +1,4 @@
 // The least that any of our functions could load: the two SDK clients.
-import { createAwsClients } from '../../../lib/service/aws.ts';
+import { createAwsClients } from '../../../lib/service/platform/aws.ts';
 
 export const clients = createAwsClients();

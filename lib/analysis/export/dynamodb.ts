@@ -5,10 +5,9 @@ import {
   innerViews,
   quote,
   RECORD_EXTRAS,
-  TYPES_READ,
   tableViews,
 } from '../../service/export/views.ts';
-import { stamp } from '../../service/store/items.ts';
+import { ITEMS } from '../../service/items.ts';
 import { type Database, literal, pathLiteral, type Queries, SQL_TYPES } from './database.ts';
 import type { Chain, CheckedExport } from './manifests.ts';
 
@@ -122,9 +121,9 @@ function lines(files: readonly string[], shape: Shape): string {
 }
 
 async function refuseNewerItems(database: Database): Promise<void> {
-  const newer = TYPES_READ.map((type) => `("type" = '${type}' AND version > ${stamp(type).version})`).join(
-    ' OR ',
-  );
+  const newer = ITEMS.filter(({ exported }) => exported)
+    .map(({ type, version }) => `("type" = '${type}' AND version > ${version})`)
+    .join(' OR ');
   const [found] = await database.all(`SELECT "type" FROM raw_items WHERE ${newer} LIMIT 1`);
   if (found) throw new Error(`the export has ${found[0]} items from a newer levelmatch; upgrade to read it`);
 }

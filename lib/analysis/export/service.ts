@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import { type Column, FROM_GRADE, ORDER, TABLES, type TableName } from '../../service/export/tables.ts';
-import { JOURNAL_KINDS } from '../../service/store/keys.ts';
+import { JOURNAL_KINDS } from '../../service/play/store/journals.ts';
 import { readPages } from '../pages.ts';
 import type { Cell, Row } from './database.ts';
 

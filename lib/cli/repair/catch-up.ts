@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pack } from '../../service/batching.ts';
+import { pack } from '../../service/platform/batching.ts';
+import type { Owed } from '../../service/platform/fold.ts';
+import type { EntityType } from '../../service/play/store/entities.ts';
 import type { Arrears } from '../../service/repair/protocol.ts';
-import type { EntityType, Owed } from '../../service/store/entities.ts';
-import type { Run } from '../../service/store/rebuilds.ts';
+import type { Run } from '../../service/repair/store.ts';
 import { bytesOf, MAX_BATCH_BYTES, type RemoteGame, voidTest } from './remote-game.ts';
 
 /** DynamoDB's indexes trail its table, usually by a fraction of a second. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Terms } from '../../core/rating/model.ts';
 import type { Settings } from '../../core/settings.ts';
-import type { Run as StoredRun } from '../../service/store/rebuilds.ts';
+import type { Run as StoredRun } from '../../service/repair/store.ts';
 import { catchUp } from './catch-up.ts';
 import type { RemoteGame } from './remote-game.ts';
 import { replayLog } from './replay-log.ts';

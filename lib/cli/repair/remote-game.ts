@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { readPages } from '../../analysis/pages.ts';
-import { pack } from '../../service/batching.ts';
+import { pack } from '../../service/platform/batching.ts';
 import {
   type ListedLevel,
   type ListedPlayer,

@@ -1,3 +1,4 @@
+import { compileRules } from '../../core/compile-rules.ts';
 import {
   type LevelRatings,
   type Logged,
@@ -8,9 +9,8 @@ import {
 } from '../../core/engine/rebuild.ts';
 import { createPlayer } from '../../core/player.ts';
 import type { Terms } from '../../core/rating/model.ts';
-import { compileRules } from '../../core/rules.ts';
 import type { Settings } from '../../core/settings.ts';
-import type { Snapshot } from '../../service/store/rebuilds.ts';
+import type { Snapshot } from '../../service/repair/store.ts';
 import { type RemoteGame, voidTest } from './remote-game.ts';
 
 export interface Replayed {

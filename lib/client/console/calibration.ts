@@ -1,7 +1,7 @@
 import { dot, line, ruleX } from '@observablehq/plot';
 import { sum } from 'd3-array';
 import { wilsonBound } from '../../analysis/statistics/wilson.ts';
-import type { CalibrationBin, Overview } from '../../service/api/overview/schema.ts';
+import type { CalibrationBin, Overview } from '../../service/console/schema.ts';
 import { draw, tone, WIN_RATE_AXIS } from './chart.ts';
 import { setText } from './dom.ts';
 import { counted, percent, scope } from './format.ts';

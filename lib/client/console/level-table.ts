@@ -1,4 +1,4 @@
-import type { FlaggedLevel, Overview } from '../../service/api/overview/schema.ts';
+import type { FlaggedLevel, Overview } from '../../service/console/schema.ts';
 import { byId, element, setText } from './dom.ts';
 import { percent, points, scope, whole } from './format.ts';
 

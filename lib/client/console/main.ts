@@ -1,4 +1,4 @@
-import type { Overview } from '../../service/api/overview/schema.ts';
+import type { Overview } from '../../service/console/schema.ts';
 import { showCalibration } from './calibration.ts';
 import { byId, element, onSubmit, setText } from './dom.ts';
 import { LevelTable } from './level-table.ts';

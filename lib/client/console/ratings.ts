@@ -1,5 +1,5 @@
 import { areaY, binX, dot, line, rectY, ruleY } from '@observablehq/plot';
-import type { NextPick, Overview } from '../../service/api/overview/schema.ts';
+import type { NextPick, Overview } from '../../service/console/schema.ts';
 import { draw, tone, WIN_RATE_AXIS } from './chart.ts';
 import { setText } from './dom.ts';
 import { counted, percent, points, scope } from './format.ts';

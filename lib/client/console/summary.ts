@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import type { CalibrationBin, FlaggedLevel, Overview } from '../../service/api/overview/schema.ts';
+import type { CalibrationBin, FlaggedLevel, Overview } from '../../service/console/schema.ts';
 import { byId, element, setText } from './dom.ts';
 import { counted, percent, scope, whole } from './format.ts';
 

@@ -1,8 +1,10 @@
+import { compileRules } from '../compile-rules.ts';
 import { type Enrolment, enrol, rulesFor } from '../experiments/enrolment.ts';
 import { createLevel, editLevel, type Level, type LevelEdit } from '../level.ts';
 import type { Outcome, OutcomeRecord } from '../outcome.ts';
-import { createPlayer, type Player } from '../player.ts';
-import { compileRules, type Rules } from '../rules.ts';
+import type { Player } from '../player.ts';
+import { startPlayer } from '../player.ts';
+import type { Rules } from '../rules.ts';
 import { WHOLE_POOL_LIMIT } from '../selection/constants.ts';
 import { createForecaster } from '../selection/forecaster.ts';
 import type { Ask } from '../selection/picker.ts';
@@ -111,7 +113,7 @@ export class MemoryGame {
   }
 
   #player(id: string): Player {
-    return this.#players.get(id) ?? createPlayer(this.#rules, id);
+    return startPlayer(this.#rules, id, this.#players.get(id));
   }
 
   #level(id: string): Level {

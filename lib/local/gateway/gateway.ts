@@ -3,7 +3,7 @@ import type { APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import { readBody, sendJson } from '../http.ts';
 import { MAX_PAYLOAD_BYTES } from '../lambda/function.ts';
 import type { Stack } from '../template/stack.ts';
-import { corsHeaders, isPreflight } from './cors.ts';
+
 import { parseTarget, toEvent } from './event.ts';
 import { createRouter } from './routes.ts';
 import { createThrottle } from './throttle.ts';
@@ -26,14 +26,12 @@ function sendResult(response: ServerResponse, result: APIGatewayProxyStructuredR
 }
 
 /** An API Gateway HTTP API whose routes all go to functions. */
-export function createGateway({ routes, cors }: Pick<Stack, 'routes' | 'cors'>, invoke: Invoke): Server {
+export function createGateway({ routes }: Pick<Stack, 'routes'>, invoke: Invoke): Server {
   const findRoute = createRouter(routes);
   const throttles = new Map(routes.map(({ key, throttle }) => [key, throttle && createThrottle(throttle)]));
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refuse = (status: number, message: string): void => sendJson(response, status, { message });
-    if (cors) response.setHeaders(corsHeaders(cors, request));
-    if (cors && isPreflight(request)) return void response.writeHead(204).end();
 
     const target = parseTarget(request.url ?? '/');
     if (!target) return refuse(400, 'Bad Request');

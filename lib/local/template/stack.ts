@@ -51,21 +51,13 @@ export interface RouteDefinition {
   throttle?: Throttle | undefined;
 }
 
-export interface CorsDefinition {
-  AllowOrigins?: string[];
-  AllowMethods?: string[];
-  AllowHeaders?: string[];
-  ExposeHeaders?: string[];
-  MaxAge?: number;
-}
-
 export interface Stack {
   table: TableDefinition;
   queues: QueueDefinition[];
   functions: FunctionDefinition[];
   triggers: TriggerDefinition[];
   routes: RouteDefinition[];
-  cors: CorsDefinition | undefined;
+
   adminSecret: { arn: string; length: number };
 }
 
@@ -104,7 +96,7 @@ interface PropertiesByType {
     ScalingConfig?: { MaximumConcurrency?: number };
     FunctionResponseTypes?: string[];
   };
-  'AWS::ApiGatewayV2::Api': { CorsConfiguration?: CorsDefinition };
+  'AWS::ApiGatewayV2::Api': object;
   'AWS::ApiGatewayV2::Stage': { DefaultRouteSettings?: Throttle; RouteSettings?: Record<string, Throttle> };
   'AWS::ApiGatewayV2::Integration': { IntegrationUri: string };
   'AWS::ApiGatewayV2::Route': { RouteKey: string; Target: string };
@@ -203,7 +195,7 @@ export function readStack(template: Template, endpoint: string): Stack {
       bundle: bundleOf(required(integrations.get(Target), Target)),
       throttle: stage?.RouteSettings?.[RouteKey] ?? stage?.DefaultRouteSettings,
     })),
-    cors: find('AWS::ApiGatewayV2::Api')[0]?.CorsConfiguration,
+
     adminSecret: { arn: secret.identity.Ref, length: secret.GenerateSecretString?.PasswordLength ?? 32 },
   };
 }

@@ -1,8 +1,8 @@
 import type { APIGatewayProxyEventV2, SQSEvent } from 'aws-lambda';
-import type { BudgetStore } from '../store/budget.ts';
-import type { Telemetry } from '../telemetry.ts';
-import { invocationPrice, type Meter, type Tab } from './meter.ts';
-import { MICRODOLLARS } from './prices.ts';
+import { invocationPrice, type Meter, type Tab } from '../platform/meter.ts';
+import { MICRODOLLARS } from '../platform/prices.ts';
+import type { Telemetry } from '../platform/telemetry.ts';
+import type { BudgetStore } from './store.ts';
 
 export interface BudgetParts {
   dollars: number;
@@ -116,5 +116,12 @@ export class Budget {
     else this.#state = total + queued * meter.pricePerQueuedMessage >= limit ? 'committed' : 'open';
     // The budget alarm reads this field.
     logger.info('Budget', { budgetPercent: (100 * total) / limit });
+  }
+}
+
+declare module '../platform/services.ts' {
+  interface Services {
+    /** Absent where nothing is billed. */
+    budget?: Budget | undefined;
   }
 }

@@ -16,7 +16,7 @@ import {
   type Partition,
   UpdatePartitionCommand,
 } from '@aws-sdk/client-glue';
-import { digest } from '../digest.ts';
+import { digest } from '../platform/digest.ts';
 import { FULL_PERIOD, RAW_TABLE } from './athena.ts';
 
 export interface ExportPlan {

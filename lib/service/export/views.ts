@@ -1,6 +1,4 @@
-// The SQL that turns exported items into the tables of tables.ts. Athena and DuckDB both run it.
-import type { ItemType } from '../store/items.ts';
-import { logId, logKey, OUTCOME_PREFIX, playerHashOf } from '../store/keys.ts';
+import { logId, logKey, OUTCOME_PREFIX, playerHashOf } from '../play/store/log-ids.ts';
 import { type Column, type ColumnType, FROM_GRADE, TABLES, type TableName } from './tables.ts';
 
 /** The attributes that the views read, with their DynamoDB types. None holds a credential or its hash. */
@@ -17,8 +15,6 @@ export const ATTRIBUTES = {
   kind: 'S',
   entry: 'S',
 } as const;
-
-export const TYPES_READ: readonly ItemType[] = ['settings', 'player', 'level', 'outcome', 'journalEntry'];
 
 /** What the views need of a record besides the columns of `outcomes`. */
 export const RECORD_EXTRAS = { grades: 'outcome.grades', moves: 'moves' } as const;

@@ -1,13 +1,15 @@
 import type { RoundFit } from '../../core/matching/fit.ts';
 import type { MatchingSettings } from '../../core/matching/settings.ts';
 import { matchGroupOf } from '../../core/matching/skill-groups.ts';
-import { groupBy } from '../batching.ts';
-import { retry } from '../retry.ts';
-import type { Game } from '../store/games.ts';
-import { hashId } from '../store/keys.ts';
-import { type PlatformBoard, postingKey, waiterKey } from '../store/platforms.ts';
-import type { Round, Seat, Ticket } from '../store/rounds.ts';
-import type { Store } from '../store/store.ts';
+import type { Game } from '../games/store/games.ts';
+import { groupBy } from '../platform/batching.ts';
+import { hashId } from '../platform/keys.ts';
+import { retry } from '../platform/retry.ts';
+import type { Table } from '../platform/table.ts';
+import { TombstoneStore } from '../play/store/tombstones.ts';
+import { PlatformBoard, postingKey, waiterKey } from './board.ts';
+import type { Round, Seat, Ticket } from './store.ts';
+import { RoundStore } from './store.ts';
 
 export const TICKET_STATUSES = ['waiting', 'matched', 'cancelled', 'left', 'expired'] as const;
 
@@ -55,12 +57,12 @@ const isPending = ({ claim }: Ticket, round: Round): boolean => round.writes < (
  * seen past that write and without the player, so no one sits in two.
  */
 export class Lobby {
-  readonly store: Store;
+  readonly table: Table;
   readonly game: Game;
   readonly settings: MatchingSettings;
 
-  constructor(store: Store, game: Game) {
-    this.store = store;
+  constructor(table: Table, game: Game) {
+    this.table = table;
     this.game = game;
     this.settings = game.rules.settings.matching;
   }
@@ -70,11 +72,11 @@ export class Lobby {
   }
 
   round(hash: string): Promise<Round | undefined> {
-    return this.store.rounds.get(this.game.uid, hash);
+    return RoundStore.of(this.table).get(this.game.uid, hash);
   }
 
   board(platform: string): PlatformBoard {
-    return this.store.board(this.game.uid, platform);
+    return new PlatformBoard(this.table, this.game.uid, platform);
   }
 
   /** Closed, or not heard of for so long that its server is taken to have died. */
@@ -124,7 +126,7 @@ export class Lobby {
     const tickets = arrivals.map(({ ticket }) => ticket);
     // Checked after the tickets were stored, so an erasure that this misses will find them.
     const erased = await Promise.all(
-      tickets.map(({ player }) => this.store.erasure.isErased(uid, this.hash(player))),
+      tickets.map(({ player }) => TombstoneStore.of(this.table).isErased(uid, this.hash(player))),
     );
     if (erased.includes(true)) {
       await this.writeTickets(
@@ -138,7 +140,7 @@ export class Lobby {
       claim: { round: round.hash, write, fit },
     }));
     if (!(await this.writeTickets(claims))) return undefined;
-    return this.store.rounds.write(uid, round, [...round.seats(), ...tickets.map(seatOf)]);
+    return RoundStore.of(this.table).write(uid, round, [...round.seats(), ...tickets.map(seatOf)]);
   }
 
   /** Makes sure that no pending claim of these tickets can still go through, unless it already has. */
@@ -147,7 +149,9 @@ export class Lobby {
       holdings.flatMap(({ round, isPending }) => (round && isPending ? [[round.hash, round]] : [])),
     );
     await Promise.all(
-      Array.from(rounds.values(), (round) => this.store.rounds.write(this.game.uid, round, round.seats())),
+      Array.from(rounds.values(), (round) =>
+        RoundStore.of(this.table).write(this.game.uid, round, round.seats()),
+      ),
     );
   }
 
@@ -193,7 +197,7 @@ export class Lobby {
   }
 
   async #holding(hash: string): Promise<Holding | undefined> {
-    const ticket = await this.store.rounds.ticket(this.game.uid, hash);
+    const ticket = await RoundStore.of(this.table).ticket(this.game.uid, hash);
     if (!ticket) return undefined;
     const round = ticket.claim && (await this.round(ticket.claim.round));
     return {
@@ -210,13 +214,13 @@ export class Lobby {
       if (!round || !tickets.some((ticket) => isPending(ticket, round) || isSeated(ticket, round)))
         return true;
       const staying = round.seats().filter((seat) => !tickets.some((ticket) => holds(ticket, seat)));
-      return this.store.rounds.write(this.game.uid, round, staying);
+      return RoundStore.of(this.table).write(this.game.uid, round, staying);
     });
   }
 
   async writeTickets(tickets: readonly Ticket[]): Promise<boolean> {
     const written = await Promise.all(
-      tickets.map((ticket) => this.store.rounds.writeTicket(this.game.uid, ticket)),
+      tickets.map((ticket) => RoundStore.of(this.table).writeTicket(this.game.uid, ticket)),
     );
     return !written.includes(false);
   }

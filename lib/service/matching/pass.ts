@@ -2,11 +2,11 @@ import { assignTickets, type Seeker } from '../../core/matching/assign.ts';
 import type { MatchingSettings } from '../../core/matching/settings.ts';
 import { matchGroupOf, reachAfter } from '../../core/matching/skill-groups.ts';
 import { lineupOf } from '../../core/matching/traits.ts';
-import { groupBy } from '../batching.ts';
-import type { MatchMessage } from '../queues/messages.ts';
-import { type PlatformBoard, type Waiter, type Wanted, waiterKey } from '../store/platforms.ts';
-import type { Round } from '../store/rounds.ts';
+import { groupBy } from '../platform/batching.ts';
+import { type PlatformBoard, type Waiter, type Wanted, waiterKey } from './board.ts';
 import type { Lobby, TicketState } from './lobby.ts';
+import type { MatchMessage } from './messages.ts';
+import type { Round } from './store.ts';
 
 const WAITERS_PER_PAGE = 32;
 /** How far down the line a changed round is offered to tickets that turn it down. */

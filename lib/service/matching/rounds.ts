@@ -1,6 +1,7 @@
-import { retry } from '../retry.ts';
-import type { Registration, Round } from '../store/rounds.ts';
+import { retry } from '../platform/retry.ts';
 import type { Lobby } from './lobby.ts';
+import type { Registration, Round } from './store.ts';
+import { RoundStore } from './store.ts';
 
 type Given = Omit<Registration, 'registeredAt'>;
 
@@ -21,7 +22,7 @@ export async function registerRound(lobby: Lobby, given: Given): Promise<Round |
     if (stored && given.closed) edited.capacity = stored.capacity;
     return (
       (stored && objectionTo(given, stored)) ??
-      lobby.store.rounds.write(lobby.game.uid, edited, stored?.seats() ?? [])
+      RoundStore.of(lobby.table).write(lobby.game.uid, edited, stored?.seats() ?? [])
     );
   });
   if (typeof round !== 'string' && round.closed)

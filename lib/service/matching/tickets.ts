@@ -2,12 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { type RoundHistory, recentAverages } from '../../core/matching/averages.ts';
 import { fitOf } from '../../core/matching/fit.ts';
 import type { Traits } from '../../core/matching/traits.ts';
-import { createPlayer } from '../../core/player.ts';
-import { Problem } from '../api/problem.ts';
-import { retry } from '../retry.ts';
-import { ErasedError } from '../store/journals.ts';
-import type { Round, Ticket } from '../store/rounds.ts';
+import { Problem } from '../http/problem.ts';
+import { retry } from '../platform/retry.ts';
+import { JournalStore } from '../play/store/journals.ts';
+import { PlayerStore } from '../play/store/players.ts';
 import type { Lobby, TicketState } from './lobby.ts';
+import type { Round, Ticket } from './store.ts';
 
 /** A player, with whatever the caller says of them. */
 export interface Entrant extends Omit<Traits, 'style'> {
@@ -17,18 +17,15 @@ export interface Entrant extends Omit<Traits, 'style'> {
 type Member = Pick<Ticket, 'player' | 'traits'>;
 
 /** Fills in what the caller left out from the player's recent rounds. */
-async function describe({ store, game, settings }: Lobby, { player, ...given }: Entrant): Promise<Member> {
-  const [stored, history, style] = await Promise.all([
-    store.players.get(game.uid, player),
-    store.journals.state<RoundHistory>({ game, player, kind: 'round' }),
+async function describe({ table, game, settings }: Lobby, { player, ...given }: Entrant): Promise<Member> {
+  const [, history, style] = await Promise.all([
+    PlayerStore.of(table).ensure(game, player),
+    JournalStore.of(table).state<RoundHistory>({ game, player, kind: 'round' }),
     settings.groupBy === 'style'
-      ? store.journals.state<{ group: string }>({ game, player, kind: 'group' })
+      ? JournalStore.of(table).state<{ group: string }>({ game, player, kind: 'group' })
       : undefined,
   ]);
-  if (stored?.erased) throw new ErasedError('The player has been erased');
-  // Deleting the game finds a ticket through its player.
-  if (!stored)
-    await store.players.write(game.uid, { writes: 1, state: createPlayer(game.rules, player), last: [] });
+
   return { player, traits: { ...recentAverages(settings, history), style: style?.group, ...given } };
 }
 
@@ -68,7 +65,7 @@ export async function openTicket(
     if (busy > 0) {
       // A double tap: the other request completed this very party between the reads above.
       if (before[busy]?.party.some(({ ticket }) => ticket.player === members[0]?.player)) return undefined;
-      throw new Problem(409, `party[${busy - 1}]: this player already has a ticket`);
+      throw new Problem('has-ticket', `party[${busy - 1}]: this player already has a ticket`);
     }
     const holders = before
       .filter((state) => state !== undefined)
@@ -107,11 +104,11 @@ export async function joinRound(
   const hash = lobby.hash(member.player);
   return retry('joining a round', async () => {
     const [round, before] = await Promise.all([lobby.round(lobby.hash(id)), lobby.state(hash)]);
-    if (!round) throw new Problem(404, 'round: this game has no such round');
+    if (!round) throw new Problem('not-found', 'round: this game has no such round');
     if (before?.isSeated && before.round?.hash === round.hash && !before.ticket.ended) return before.round;
-    if (round.closed) throw new Problem(409, 'round: this round is closed');
+    if (round.closed) throw new Problem('round-closed', 'round: this round is closed');
     const others = round.seats().filter(({ player }) => player !== member.player);
-    if (others.length >= round.capacity) throw new Problem(409, 'round: this round is full');
+    if (others.length >= round.capacity) throw new Problem('round-full', 'round: this round is full');
 
     const mustEnd = before && (before.isSeated || before.isPending);
     if (mustEnd && !(await lobby.end([before]))) return undefined;

@@ -1,6 +1,6 @@
-import { retry } from '../retry.ts';
-import type { RebuildStore, Snapshot, SnapshotAddress } from '../store/rebuilds.ts';
+import { retry } from '../platform/retry.ts';
 import type { Arrears } from './protocol.ts';
+import type { RebuildStore, Snapshot, SnapshotAddress } from './store.ts';
 import type { Subject } from './subjects.ts';
 
 /**

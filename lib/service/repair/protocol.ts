@@ -5,8 +5,8 @@ import { idSchema } from '../../core/input.ts';
 import type { Level } from '../../core/level.ts';
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import { settingsSchema } from '../../core/settings.ts';
-import { recordSchema } from '../queues/messages.ts';
-import type { Owed } from '../store/entities.ts';
+import type { Owed } from '../platform/fold.ts';
+import { recordSchema } from '../play/store/messages.ts';
 
 export const MAX_PER_STEP = 100;
 export const MAX_RECORDS_PER_READ = 2000;

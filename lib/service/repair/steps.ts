@@ -1,34 +1,39 @@
 import { resolveSettings } from '../../core/settings.ts';
-import { Problem } from '../api/problem.ts';
-import { retry } from '../retry.ts';
-import type { Game } from '../store/games.ts';
-import type { Run } from '../store/rebuilds.ts';
-import type { Store } from '../store/store.ts';
+import type { Game } from '../games/store/games.ts';
+import { GameStore } from '../games/store/games.ts';
+import { Problem } from '../http/problem.ts';
+import { retry } from '../platform/retry.ts';
+import type { Table } from '../platform/table.ts';
+import { LevelIndex } from '../play/store/level-index.ts';
+import { TermStore } from '../play/store/terms.ts';
 import { Migration } from './generation.ts';
 import type { Step } from './protocol.ts';
+import type { Run } from './store.ts';
+import { RebuildStore } from './store.ts';
 import { levelSubject, playerSubject } from './subjects.ts';
 
 type StepOf<Name> = Extract<Step, { step: Name }>;
 
 /** Takes one step of a rebuild, and gives the run as it then stands. `game` must not come from a cache. */
-export async function takeStep(store: Store, game: Game, step: Step): Promise<Run> {
-  if (step.step === 'begin') return begin(store, game, step);
-  if (step.step === 'flip') return flip(store, game, step);
+export async function takeStep(table: Table, game: Game, step: Step): Promise<Run> {
+  if (step.step === 'begin') return begin(table, game, step);
+  if (step.step === 'flip') return flip(table, game, step);
   if (step.step === 'finish') {
-    return changeRun(store, game, (stored) => ({ ...flipped(game, stored, step), phase: 'done' }));
+    return changeRun(table, game, (stored) => ({ ...flipped(game, stored, step), phase: 'done' }));
   }
 
   const [{ run: stored }, { rules }] = await Promise.all([
-    store.rebuilds.run(game.uid),
-    store.terms.rulesOf(game, 'strong'),
+    RebuildStore.of(table).run(game.uid),
+    TermStore.of(table).rulesOf(game, 'strong'),
   ]);
   const staging = step.step === 'stage' || step.step === 'restore';
   const run = staging ? current(stored, step) : flipped(game, stored, step);
-  if (staging && run.phase !== 'staging') throw new Problem(409, 'step: this rebuild has been flipped');
+  if (staging && run.phase !== 'staging')
+    throw new Problem('rebuild-conflict', 'step: this rebuild has been flipped');
   const migration =
     step.type === 'player'
-      ? new Migration(store.rebuilds, playerSubject(store, game, rules), game.uid, run.generation)
-      : new Migration(store.rebuilds, levelSubject(store, game, rules), game.uid, run.generation);
+      ? new Migration(RebuildStore.of(table), playerSubject(table, game, rules), game.uid, run.generation)
+      : new Migration(RebuildStore.of(table), levelSubject(table, game, rules), game.uid, run.generation);
 
   if (step.step === 'stage') {
     await Promise.all(step.items.map(({ id, ...snapshot }) => migration.stage(id, snapshot)));
@@ -39,51 +44,56 @@ export async function takeStep(store: Store, game: Game, step: Step): Promise<Ru
   } else {
     await Promise.all(step.items.map((arrears) => migration.catchUp(arrears)));
   }
-  store.indexes.forget(game.uid);
+  LevelIndex.of(table).forget(game.uid);
   return run;
 }
 
 function current(run: Run | undefined, { generation }: { generation: number }): Run {
-  if (run?.generation !== generation) throw new Problem(409, 'generation: another rebuild has taken over');
+  if (run?.generation !== generation)
+    throw new Problem('rebuild-conflict', 'generation: another rebuild has taken over');
   return run;
 }
 
 function flipped(game: Game, run: Run | undefined, step: { generation: number }): Run {
   const own = current(run, step);
   if (game.generation?.number !== own.generation)
-    throw new Problem(409, 'step: this rebuild has not been flipped');
+    throw new Problem('rebuild-conflict', 'step: this rebuild has not been flipped');
   return own;
 }
 
-function changeRun(store: Store, { uid }: Game, change: (run: Run | undefined) => Run): Promise<Run> {
+function changeRun(table: Table, { uid }: Game, change: (run: Run | undefined) => Run): Promise<Run> {
   return retry('saving the rebuild', async () => {
-    const { run, writes } = await store.rebuilds.run(uid);
+    const { run, writes } = await RebuildStore.of(table).run(uid);
     const changed = change(run);
-    return (await store.rebuilds.writeRun(uid, changed, writes + 1)) ? changed : undefined;
+    return (await RebuildStore.of(table).writeRun(uid, changed, writes + 1)) ? changed : undefined;
   });
 }
 
 /** Takes over from a run that is still staging, whose snapshots the new number makes void. */
-function begin(store: Store, game: Game, { undo, model }: StepOf<'begin'>): Promise<Run> {
+function begin(table: Table, game: Game, { undo, model }: StepOf<'begin'>): Promise<Run> {
   const previous = game.generation?.previous;
   if (undo && !previous)
-    throw new Problem(409, 'undo: this game has never been rebuilt, or the last rebuild has been undone');
+    throw new Problem(
+      'rebuild-conflict',
+      'undo: this game has never been rebuilt, or the last rebuild has been undone',
+    );
   // Refuses a model that does not suit the other settings now, and not at the flip.
   if (model) resolveSettings({ ...game.rules.settings, model });
-  return changeRun(store, game, (run) => {
-    if (run?.phase === 'switching') throw new Problem(409, 'step: the last rebuild must be finished first');
+  return changeRun(table, game, (run) => {
+    if (run?.phase === 'switching')
+      throw new Problem('rebuild-conflict', 'step: the last rebuild must be finished first');
     const start = undo && previous ? previous : { model, terms: [] };
     return { generation: (run?.generation ?? 0) + 1, phase: 'staging', undo, cutOff: Date.now(), ...start };
   });
 }
 
 /** The run commits first, so that nothing can take over from it once the game points at it. */
-async function flip(store: Store, game: Game, step: StepOf<'flip'>): Promise<Run> {
-  const run = await changeRun(store, game, (stored) => {
+async function flip(table: Table, game: Game, step: StepOf<'flip'>): Promise<Run> {
+  const run = await changeRun(table, game, (stored) => {
     const own = current(stored, step);
     return own.phase === 'staging' ? { ...own, phase: 'switching', terms: step.terms ?? own.terms } : own;
   });
-  const { rules } = await store.terms.rulesOf(game, 'strong');
-  await store.games.flip(game, run, rules.terms);
+  const { rules } = await TermStore.of(table).rulesOf(game, 'strong');
+  await GameStore.of(table).flip(game, run, rules.terms);
   return run;
 }

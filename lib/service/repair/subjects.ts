@@ -12,12 +12,17 @@ import { applyToLevel } from '../../core/engine/steps.ts';
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import type { Player } from '../../core/player.ts';
 import type { Rules } from '../../core/rules.ts';
-import { memoize } from '../batching.ts';
-import type { Entity, EntityType } from '../store/entities.ts';
-import { type Game, isOfEarlierModel } from '../store/games.ts';
-import { playerHashOf } from '../store/keys.ts';
-import type { StoredLevel } from '../store/levels.ts';
-import type { Store } from '../store/store.ts';
+import { type Game, isOfEarlierModel } from '../games/store/games.ts';
+import { memoize } from '../platform/batching.ts';
+import type { Entity } from '../platform/fold.ts';
+import type { Table } from '../platform/table.ts';
+import type { EntityType } from '../play/store/entities.ts';
+import type { StoredLevel } from '../play/store/levels.ts';
+import { LevelStore } from '../play/store/levels.ts';
+import { LogStore } from '../play/store/log.ts';
+import { playerHashOf } from '../play/store/log-ids.ts';
+import { PlayerStore } from '../play/store/players.ts';
+import { TombstoneStore } from '../play/store/tombstones.ts';
 
 /** What a change of generation needs to know about players, or about levels. */
 export interface Subject<State, Mark, Ratings> {
@@ -36,18 +41,15 @@ export interface Subject<State, Mark, Ratings> {
 }
 
 export function playerSubject(
-  store: Store,
+  table: Table,
   { uid }: Game,
   rules: Rules,
 ): Subject<Player, OutcomeRecord, PlayerRatings> {
-  const readLevel = memoize((id) => store.levels.get(uid, id, 'strong'));
+  const readLevel = memoize((id) => LevelStore.of(table).get(uid, id, 'strong'));
   return {
     type: 'player',
-    async read(id) {
-      const entity = await store.players.get(uid, id);
-      return entity?.erased ? undefined : entity;
-    },
-    write: (entity) => store.players.write(uid, entity),
+    read: (id) => PlayerStore.of(table).find(uid, id),
+    write: (entity) => PlayerStore.of(table).write(uid, entity),
     count: ({ sequence }) => sequence,
     ratings: playerRatings,
     withRatings: (player, ratings) => withPlayerRatings(rules, player, ratings),
@@ -65,15 +67,15 @@ export function playerSubject(
 }
 
 export function levelSubject(
-  store: Store,
+  table: Table,
   game: Game,
   rules: Rules,
 ): Subject<StoredLevel, number, LevelRatings> {
   const { uid } = game;
   return {
     type: 'level',
-    read: (id) => store.levels.get(uid, id, 'strong'),
-    write: (entity) => store.levels.write(uid, entity),
+    read: (id) => LevelStore.of(table).get(uid, id, 'strong'),
+    write: (entity) => LevelStore.of(table).write(uid, entity),
     count: ({ position }) => position,
     ratings: ({ level }) => levelRatings(level),
     // With no place, it is listed afresh.
@@ -85,9 +87,9 @@ export function levelSubject(
     async completeLog({ last }) {
       await Promise.all(
         last.map(async ([id, position]) => {
-          if ((await store.log.get(uid, id)).position) return;
-          if (!(await store.erasure.isErased(uid, playerHashOf(id))))
-            await store.log.mark(uid, id, { position });
+          if ((await LogStore.of(table).get(uid, id)).position) return;
+          if (!(await TombstoneStore.of(table).isErased(uid, playerHashOf(id))))
+            await LogStore.of(table).mark(uid, id, { position });
         }),
       );
     },

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { generateProfiles, TREES } from '../../../bench/support/profiles.ts';
 import { BoxTree } from '../../../lib/analysis/cluster/box-tree.ts';
 import { clusterProfiles } from '../../../lib/analysis/cluster/cluster.ts';
 import { ProfileCollector } from '../../../lib/analysis/cluster/profiles.ts';
 import { cutSessions } from '../../../lib/analysis/cluster/sessions.ts';
 import { SkillSpace } from '../../../lib/analysis/cluster/skill-space.ts';
 import { StyleSpace } from '../../../lib/analysis/cluster/style-space.ts';
+import { generateProfiles, TREES } from '../../support/profiles.ts';
 import reference from './reference.json' with { type: 'json' };
 
 const SLOW = { timeout: 120_000 };

@@ -18,8 +18,9 @@ import { openExport, readJournal } from '../../../lib/analysis/export/index.ts';
 import { readStudy } from '../../../lib/analysis/export/study.ts';
 import { resolveSettings } from '../../../lib/core/settings.ts';
 import { writeExport, writeFullExport } from '../../../lib/local/table-export.ts';
-import { hashId, logId, logKey, mainKey, settingsKey } from '../../../lib/service/store/keys.ts';
-import { shorten } from '../../../lib/service/store/short-player.ts';
+import { hashId, mainKey } from '../../../lib/service/platform/keys.ts';
+import { logId, logKey } from '../../../lib/service/play/store/log-ids.ts';
+import { shorten } from '../../../lib/service/play/store/short-player.ts';
 import { run } from '../../cli/run.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), "levelmatch-[it's]-"));

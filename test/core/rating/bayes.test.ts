@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { compileRules } from '../../../lib/core/compile-rules.ts';
 import { MemoryGame } from '../../../lib/core/engine/memory-game.ts';
 import { applyToLevel, applyToPlayer, learnTerms } from '../../../lib/core/engine/steps.ts';
 import { createLevel } from '../../../lib/core/level.ts';
 import { createPlayer } from '../../../lib/core/player.ts';
 import { createRandom } from '../../../lib/core/random.ts';
 import { nameTerms } from '../../../lib/core/rating/bayes/terms.ts';
-import { compileRules } from '../../../lib/core/rules.ts';
 import { resolveSettings } from '../../../lib/core/settings.ts';
 import { eloChance, gameOf, play } from './support.ts';
 

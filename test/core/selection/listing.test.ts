@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { compileRules } from '../../../lib/core/compile-rules.ts';
 import { createLevel } from '../../../lib/core/level.ts';
 import { createPlayer } from '../../../lib/core/player.ts';
 import { createRandom } from '../../../lib/core/random.ts';
-import { compileRules } from '../../../lib/core/rules.ts';
 import { createForecaster } from '../../../lib/core/selection/forecaster.ts';
 import { forecastSlack, placeLevel, toListing } from '../../../lib/core/selection/listing.ts';
 import { resolveSettings } from '../../../lib/core/settings.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { countChanges, PLAYERS, playWaves } from '../../../bench/support/wave-players.ts';
 import { resolveSettings } from '../../../lib/core/settings.ts';
 import { bandsOf } from '../../../lib/core/waves/bands.ts';
 import { applyWave, modelForRating, resumeWaves } from '../../../lib/core/waves/rule.ts';
+import { countChanges, PLAYERS, playWaves } from '../../support/wave-players.ts';
 
 const defaults = resolveSettings({});
 const literal = resolveSettings({ waves: { rule: 'literal' } });

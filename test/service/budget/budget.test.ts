@@ -3,7 +3,7 @@ import { SendMessageBatchCommand } from '@aws-sdk/client-sqs';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { Budget } from '../../../lib/service/budget/budget.ts';
-import { invocationPrice, Meter } from '../../../lib/service/budget/meter.ts';
+import { invocationPrice, Meter } from '../../../lib/service/platform/meter.ts';
 
 beforeEach(() => vi.useFakeTimers({ now: new Date('2027-01-31T23:00:00Z') }));
 afterEach(() => vi.useRealTimers());

@@ -1,13 +1,13 @@
 import glicko2 from 'glicko2-lite';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { LogStore } from '../../../lib/service/store/log.ts';
+import { LogStore } from '../../../lib/service/play/store/log.ts';
 import { play } from './play.ts';
 import { World } from './world.ts';
 
 const sabotage = vi.hoisted(() => ({ side: (side, _inputs) => side, batches: 0 }));
 
 vi.mock('node:timers/promises', async (original) => ({ ...(await original()), setTimeout: async () => {} }));
-vi.mock('../../../lib/service/consumers/fold.ts', async (original) => {
+vi.mock('../../../lib/service/platform/fold.ts', async (original) => {
   const { fold } = await original();
   // A small capacity makes even these short schedules take several writes in one fold.
   return {
@@ -16,8 +16,12 @@ vi.mock('../../../lib/service/consumers/fold.ts', async (original) => {
 });
 
 // Every other batch is taken for one of a quiet game, so that both ways to a level meet every fault.
-vi.mock('../../../lib/service/consumers/lulls.ts', () => ({
-  watchForLulls: () => () => sabotage.batches++ % 2 === 0,
+vi.mock('../../../lib/service/play/quiet-game.ts', () => ({
+  watchForQuiet: () => () => {
+    const quiet = sabotage.batches++ % 2 === 0;
+    return (records, direct, queued) =>
+      quiet && records.length === 1 ? direct(records[0]).catch(queued) : queued();
+  },
 }));
 
 const SCHEDULES = Number(process.env.LEVELMATCH_SCHEDULES ?? 120);

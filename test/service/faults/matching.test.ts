@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { Lobby } from '../../../lib/service/matching/lobby.ts';
-import { RoundStore } from '../../../lib/service/store/rounds.ts';
+import { RoundStore } from '../../../lib/service/matching/store.ts';
 import { World } from './world.ts';
 
 vi.mock('node:timers/promises', async (original) => ({ ...(await original()), setTimeout: async () => {} }));

@@ -3,8 +3,8 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { rebuildGame } from '../../../lib/cli/repair/rebuild-game.ts';
 import { RemoteGame } from '../../../lib/cli/repair/remote-game.ts';
 import { voidOutcomes } from '../../../lib/cli/repair/void-outcomes.ts';
-import { ErasureStore } from '../../../lib/service/store/erasure.ts';
-import { Table } from '../../../lib/service/store/table.ts';
+import { Table } from '../../../lib/service/platform/table.ts';
+import { TombstoneStore } from '../../../lib/service/play/store/tombstones.ts';
 import { play } from './play.ts';
 import { World } from './world.ts';
 
@@ -216,7 +216,7 @@ describe('some schedule goes wrong', () => {
     expect(runSchedules(schedule, 40)).rejects.toHaveProperty('name', 'AssertionError');
 
   it('when levels do not look for tombstones', { timeout: 0 }, () => {
-    vi.spyOn(ErasureStore.prototype, 'isErased').mockResolvedValue(false);
+    vi.spyOn(TombstoneStore.prototype, 'isErased').mockResolvedValue(false);
     return goesWrong(erasure);
   });
 
@@ -269,7 +269,7 @@ describe('with time for one page in each invocation', () => {
   it('erases a long log', { timeout: 0 }, async () => {
     const { world, pk } = await crowdedWorld(1600);
     // The request's own sweep runs out of time too.
-    vi.spyOn(ErasureStore.prototype, 'sweep').mockResolvedValueOnce(false);
+    vi.spyOn(TombstoneStore.prototype, 'sweep').mockResolvedValueOnce(false);
     await world.run(insist(world, 'DELETE', '/players?id=p0'));
     expect([...world.table.items.values()].filter((item) => item.pk.S === pk.S)).toHaveLength(1);
   });

@@ -2,18 +2,18 @@
 // The queues have no group locks and no deduplication, so the fold gets no help from them.
 import { setImmediate as settle } from 'node:timers/promises';
 import { createRandom } from '../../../lib/core/random.ts';
-import { createApi } from '../../../lib/service/api/handler.ts';
-import { createRateLevels } from '../../../lib/service/consumers/rate-levels.ts';
-import { createRatePlayers } from '../../../lib/service/consumers/rate-players.ts';
-import { apiServices, rateLevelsServices, ratePlayersServices } from '../../../lib/service/wiring.ts';
-import { FakeTable } from './fake-table.ts';
+import { createApi } from '../../../lib/service/api.ts';
+import { createRateLevels, createRatePlayers } from '../../../lib/service/consumers.ts';
+import { createServices } from '../../../lib/service/wiring.ts';
+import { keyOf, MemoryTable } from '../../support/memory-table.ts';
 
 // The handlers import these on first use, which would take a number of turns that no seed fixes.
 await Promise.all([
-  import('../../../lib/service/api/routes.ts'),
-  import('../../../lib/service/consumers/match-tickets.ts'),
-  import('../../../lib/service/consumers/removals.ts'),
-  import('../../../lib/service/store/resolve-rules.ts'),
+  import('../../../lib/service/games/store/resolve-rules.ts'),
+  import('../../../lib/service/guests/tokens.ts'),
+  import('../../../lib/service/routes.ts'),
+  import('../../../lib/service/matching/consumer.ts'),
+  import('../../../lib/service/erasure/consumer.ts'),
 ]);
 
 const CHANCE = {
@@ -29,7 +29,7 @@ const MAX_RECEIVES = 3;
 const silent = { logger: { info() {}, warn() {}, error() {} }, count() {} };
 
 export class World {
-  table = new FakeTable();
+  table = Object.assign(new MemoryTable(), { metering: false });
   queues = { outcomesQueue: [], evidenceQueue: [], outcomesDeadLetters: [], evidenceDeadLetters: [] };
   /** Messages sent with a delay, which is longer than any Lambda or late write lasts. */
   delayed = [];
@@ -64,7 +64,7 @@ export class World {
       requestContext: {},
       body: JSON.stringify(body),
     };
-    const reply = await this.#invoke((world) => createApi(apiServices(world, async () => 'admin'))(event));
+    const reply = await this.#invoke((world) => createApi(createServices(world, async () => 'admin'))(event));
     return reply && { status: reply.statusCode, body: reply.body && JSON.parse(reply.body) };
   }
 
@@ -125,8 +125,8 @@ export class World {
     }));
     const reply = await this.#invoke((world) =>
       name === 'outcomesQueue'
-        ? createRatePlayers(ratePlayersServices(world))({ Records })
-        : createRateLevels(rateLevelsServices(world))(
+        ? createRatePlayers(createServices(world))({ Records })
+        : createRateLevels(createServices(world))(
             { Records },
             { getRemainingTimeInMillis: () => this.remainingMs },
           ),
@@ -197,7 +197,7 @@ export class World {
   async #execute(name, input) {
     if (name === 'BatchGetItemCommand') {
       const { Keys, ConsistentRead } = input.RequestItems.table;
-      if (new Set(Keys.map(FakeTable.keyOf)).size < Keys.length) throw new Error('A key is repeated');
+      if (new Set(Keys.map(keyOf)).size < Keys.length) throw new Error('A key is repeated');
       const found = [];
       // An eventual read may be arbitrarily stale; here it sees nothing at all half the time.
       const read = (key) => found.push((ConsistentRead || this.random() < 0.5) && this.table.get(key));

@@ -1,0 +1,13 @@
+// Apart from rules.ts, since resolving each arm's settings needs every schema. A cold handler does without.
+import type { Rules } from './rules.ts';
+import { compileOwnRules } from './rules.ts';
+import type { Settings } from './settings.ts';
+import { settingsOfArm } from './settings.ts';
+
+export function compileRules(settings: Settings, version: number): Rules {
+  const arms = (settings.experiment?.arms ?? []).map((arm): [string, Rules] => [
+    arm.name,
+    compileOwnRules(settingsOfArm(settings, arm), version, arm.name),
+  ]);
+  return { ...compileOwnRules(settings, version), arms: new Map(arms) };
+}

@@ -1,0 +1,20 @@
+import { admit } from './budget/admission.ts';
+import type { HttpHandler } from './http/handler.ts';
+import { createHandler } from './http/handler.ts';
+import type { Services } from './platform/services.ts';
+import { nextRoute } from './play/next.ts';
+import { reportRoute } from './play/outcomes.ts';
+
+/** The `api` Lambda. A new instance is nearly always started for a play, so all else is loaded on first use. */
+export function createApi(services: Services): HttpHandler {
+  return createHandler(services, {
+    commonRoutes: [nextRoute, reportRoute],
+    allRoutes: async () => (await import('./routes.ts')).ROUTES,
+    verifyToken: async (...given) => (await import('./guests/tokens.ts')).verifyToken(...given),
+    servePage: async (event) => (await import('./console/page.ts')).servePage(event),
+    async admit(access, route, run) {
+      await admit(access, route);
+      return run();
+    },
+  });
+}

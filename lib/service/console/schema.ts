@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { levelViewSchema, playerViewSchema } from '../../core/engine/views.ts';
+
+const complete = z.boolean().describe('False when these are a sample.');
+
+const flaggedLevelSchema = levelViewSchema.extend({
+  results: z.int().describe('What counts towards `retireAfter`.'),
+  flags: z.array(z.enum(['tooHard', 'tooEasy', 'starved'])),
+});
+export type FlaggedLevel = z.output<typeof flaggedLevelSchema>;
+
+const pickSchema = z.object({
+  player: z.string(),
+  rating: z.number(),
+  desiredWinRate: z.number(),
+  winProbability: z.number().optional().describe('Absent when there is nothing to serve.'),
+  fit: z.enum(['fits', 'tooHard', 'tooEasy', 'nothing']),
+});
+export type NextPick = z.output<typeof pickSchema>;
+
+const binSchema = z.object({ outcomes: z.int(), forecast: z.number(), observed: z.number() });
+export type CalibrationBin = z.output<typeof binSchema>;
+
+export const overviewSchema = z.object({
+  players: z.object({ items: z.array(playerViewSchema), complete }),
+  levels: z.object({ items: z.array(flaggedLevelSchema), complete }),
+  level: flaggedLevelSchema.optional().describe('The one that `level` asked for, if it exists.'),
+  pool: z.string().describe('The pool that `picks` are from.'),
+  window: z.number(),
+  curve: z
+    .array(z.object({ rating: z.number(), desiredWinRate: z.number() }))
+    .describe('For a player who has played the median number of levels.'),
+  picks: z
+    .object({ items: z.array(pickSchema), complete })
+    .describe('What each player would be served next, apart from opening levels and exploring.'),
+  calibration: z.object({ items: z.array(binSchema), complete }),
+});
+export type Overview = z.output<typeof overviewSchema>;

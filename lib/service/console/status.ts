@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { defineRoute, type Route } from '../http/route.ts';
+import { DeadLetters } from '../platform/dead-letters.ts';
+import { LevelIndex } from '../play/store/level-index.ts';
+
+export const statusRoute: Route = defineRoute({
+  method: 'GET',
+  path: '/status',
+  summary:
+    'Count queued and dead-lettered messages, of all games together. On AWS the counts are approximate.',
+  roles: ['server', 'read'],
+  whenBudgetSpent: 'open',
+  status: 200,
+  reply: z.object({
+    pending: z.int().describe('0 when all queued work is done.'),
+    deadLetters: z.int(),
+    budget: z
+      .object({ dollars: z.number(), spent: z.number() })
+      .optional()
+      .describe("This month's, in dollars. Shown to the admin, where there is one."),
+  }),
+  async handle({ services, game, caller }) {
+    // Counted in the order that work flows, so that a message which moves on meanwhile is not missed.
+    const pending = (await services.outcomes.depth()) + (await services.evidence.depth());
+    const deadLetters = await new DeadLetters(services).count();
+    // Whoever is told that all is done expects the next pick to show it.
+    if (pending === 0) LevelIndex.of(services.table).forget(game.uid);
+    const budget = caller.role === 'admin' ? services.budget : undefined;
+    return {
+      pending,
+      deadLetters,
+      budget: budget && { dollars: budget.dollars, spent: await budget.spent() },
+    };
+  },
+});

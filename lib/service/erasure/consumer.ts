@@ -1,0 +1,40 @@
+import { GameStore } from '../games/store/games.ts';
+import type { Delivery, Invocation } from '../platform/consumer.ts';
+import { isolate } from '../platform/consumer.ts';
+import type { Services } from '../platform/services.ts';
+import { erasePlayer } from './erase.ts';
+import type { RemovalMessage } from './messages.ts';
+import { eraseMessage } from './messages.ts';
+import { purgeGame } from './purge.ts';
+
+export async function remove(
+  services: Services,
+  deliveries: Delivery<RemovalMessage>[],
+  context: Invocation,
+): Promise<undefined> {
+  const deadline = Date.now() + context.getRemainingTimeInMillis() / 4;
+  await Promise.all(
+    deliveries.map((delivery) => isolate([delivery], () => removeOne(services, delivery, deadline))),
+  );
+}
+
+async function removeOne(
+  services: Services,
+  { message, record }: Delivery<RemovalMessage>,
+  deadline: number,
+): Promise<void> {
+  const { table, evidence: queue } = services;
+  const { game: name, uid } = message;
+  const current = await GameStore.of(table).get(name, Number.POSITIVE_INFINITY);
+  const game = current?.uid === uid ? current : undefined;
+  const carryOn = (): Promise<void> => queue.send([{ body: record.body }]);
+
+  // Either message is sent first, so the request may have failed before it changed anything. A game that is
+  // still there is left alone, but a player who has asked to be erased is erased.
+  if (message.type === 'purge' && !game) {
+    if (!(await purgeGame(table, name, uid, deadline))) await carryOn();
+  } else if (message.type === 'erase' && game) {
+    if (!(await erasePlayer(services, game, message.hash, deadline))) await carryOn();
+    else if (!message.final) await queue.send([eraseMessage(game, message.hash, true)]);
+  }
+}

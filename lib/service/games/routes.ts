@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { resolveSettings, settingsInputSchema, settingsSchema } from '../../core/settings.ts';
+import { Problem } from '../http/problem.ts';
+import { defineRoute, type Route } from '../http/route.ts';
+import { PlayerStore } from '../play/store/players.ts';
+import type { Game } from './store/games.ts';
+import { GameStore } from './store/games.ts';
+
+const gameSchema = settingsSchema
+  .extend({ version: z.int().describe('Rises with every change.') })
+  .meta({ id: 'Game' });
+
+function viewGame({ rules }: Game): z.output<typeof gameSchema> {
+  return { ...rules.settings, version: rules.version };
+}
+
+export const gameRoutes: Route[] = [
+  defineRoute({
+    method: 'PUT',
+    path: '',
+    summary: 'Create a game, or replace its settings. What is left out comes from the preset.',
+    roles: [],
+    whenBudgetSpent: 'admin-only',
+    body: settingsInputSchema.extend({
+      version: z.int().optional().describe('Ignored, so that a GET can be sent back.'),
+    }),
+    status: 200,
+    reply: gameSchema,
+    async handle({ services: { table }, gameName, body: { version: _, ...input } }) {
+      const settings = resolveSettings(input);
+      const game = await GameStore.of(table).put(gameName, settings, async ({ uid, rules }) => {
+        const current = rules.settings.model.name;
+        if (settings.model.name !== current && (await PlayerStore.of(table).any(uid))) {
+          throw new Problem(
+            'model-in-use',
+            `model: this game has outcomes rated by ${current}, so change it with \`levelmatch rebuild --model ${settings.model.name}\``,
+          );
+        }
+      });
+      return viewGame(game);
+    },
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '',
+    summary: "Read a game's settings.",
+    roles: ['server', 'read'],
+    whenBudgetSpent: 'admin-only',
+    status: 200,
+    reply: gameSchema,
+    handle: async ({ game }) => viewGame(game),
+  }),
+];

@@ -1,0 +1,13 @@
+import type { Queue } from './queue.ts';
+import type { Table } from './table.ts';
+import type { Telemetry } from './telemetry.ts';
+
+export type QueueName = 'outcomes' | 'evidence';
+
+/** What a route or a consumer reaches AWS through. */
+export interface Services extends Record<QueueName, Queue> {
+  table: Table;
+  deadLetters: Record<QueueName, Queue>;
+  telemetry: Telemetry;
+  adminKey(): Promise<string>;
+}

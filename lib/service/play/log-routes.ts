@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import { idSchema } from '../../core/input.ts';
+import { type OutcomeRecord, outcomeFieldsSchema } from '../../core/outcome.ts';
+import { ratingViewSchema } from '../../core/selection/reply.ts';
+import { assertMayActFor } from '../http/credentials.ts';
+import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
+import { JOURNAL_KINDS, JournalStore } from './store/journals.ts';
+import { LogStore } from './store/log.ts';
+import { PlayerStore } from './store/players.ts';
+
+const loggedOutcomeSchema = outcomeFieldsSchema.extend({
+  sequence: z.int().describe("1 for the player's first outcome."),
+  receivedAt: z.iso.datetime(),
+  key: z.string().optional().describe('The id of the key that sent it.'),
+  settings: z.int().describe('The version of the settings that rated it.'),
+  experiment: z.string().optional(),
+  arm: z.string().optional(),
+  before: ratingViewSchema,
+  after: ratingViewSchema,
+  against: ratingViewSchema.describe("The level's rating at the time."),
+  forecast: z.number(),
+  rated: z.boolean(),
+  void: z.boolean().optional().describe('A rebuild leaves it out.'),
+});
+
+function viewRecord({
+  outcome,
+  receivedAt,
+  moves,
+  evidence: _,
+  ...rest
+}: OutcomeRecord): z.output<typeof loggedOutcomeSchema> {
+  return { ...outcome, ...rest, receivedAt: new Date(receivedAt).toISOString(), rated: moves !== 'neither' };
+}
+
+export const logRoute: Route = defineRoute({
+  method: 'GET',
+  path: '/outcomes',
+  summary: "Read a page of a player's log. Each page is sorted by `sequence`, but pages are in no order.",
+  roles: ['server', 'read', 'guest'],
+  whenBudgetSpent: 'admin-only',
+  query: pageQuerySchema.extend({ player: idSchema }),
+  status: 200,
+  reply: pageOf(loggedOutcomeSchema),
+  async handle({ services: { table }, game, caller, query }) {
+    assertMayActFor(caller, query.player);
+    const player = await PlayerStore.of(table).find(game.uid, query.player);
+    if (!player) return { items: [] };
+    const { items, cursor } = await LogStore.of(table).list(game.uid, player, query);
+    return { items: items.map(viewRecord), cursor };
+  },
+});
+
+export const journalRoutes: Route[] = [
+  defineRoute({
+    method: 'GET',
+    path: '/journal',
+    summary: "Read a page of a player's enrolments, waves, survey answers or round results, in no order.",
+    roles: ['server', 'read'],
+    whenBudgetSpent: 'admin-only',
+    query: pageQuerySchema.extend({ player: idSchema, kind: z.enum(JOURNAL_KINDS) }),
+    status: 200,
+    reply: pageOf(z.unknown()),
+    handle: ({ services: { table }, game, query: { player, kind, ...page } }) =>
+      JournalStore.of(table).list({ game, player, kind }, page),
+  }),
+];

@@ -1,0 +1,47 @@
+import type { Entity, Owed } from '../../platform/fold.ts';
+import { followsWrite, toJson } from '../../platform/items.ts';
+import { listedItem } from '../../platform/keys.ts';
+import type { Attributes, Table } from '../../platform/table.ts';
+import type { LEVEL_ITEM, PLAYER_ITEM } from './items.ts';
+
+interface EntityItem {
+  writes: number;
+  state: string;
+  last: string;
+  /** Short, because a live player only just fits one write unit. */
+  gen?: number;
+  owed?: Owed;
+}
+
+type EntityItemType = typeof PLAYER_ITEM | typeof LEVEL_ITEM;
+export type EntityType = EntityItemType['type'];
+
+export function openEntity<State, Mark>(type: EntityItemType, item: Attributes): Entity<State, Mark> {
+  const { writes, state, last, gen, owed } = type.open<EntityItem>(item);
+  return { writes, state: JSON.parse(state), last: JSON.parse(last), generation: gen, owed };
+}
+
+export interface EntityAddress {
+  type: EntityItemType;
+  uid: string;
+  hash: string;
+}
+
+/** False if someone else wrote first. */
+export function writeEntity(
+  table: Table,
+  { type, uid, hash }: EntityAddress,
+  { writes, state, last, generation, owed }: Entity<unknown, unknown>,
+  extra: Attributes = {},
+): Promise<boolean> {
+  const item = {
+    ...listedItem(type, uid, hash),
+    writes,
+    state: toJson(state),
+    last: JSON.stringify(last),
+    gen: generation,
+    owed,
+    ...extra,
+  };
+  return table.put(item, followsWrite(writes));
+}

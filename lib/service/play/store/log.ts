@@ -1,0 +1,106 @@
+import type { OutcomeRecord } from '../../../core/outcome.ts';
+import { SET_STAMP } from '../../platform/items.ts';
+import { hashId, partition } from '../../platform/keys.ts';
+import type { ListPage, PageRequest } from '../../platform/lists.ts';
+import { Store } from '../../platform/store.ts';
+import type { Attributes, Consistency } from '../../platform/table.ts';
+import { OUTCOME_ITEM, PLAYER_ITEM } from './items.ts';
+import { logKey, OUTCOME_PREFIX } from './log-ids.ts';
+import type { PlayerEntity } from './players.ts';
+
+/** An outcome's two marks. Each is set once, and says that one side has applied it. */
+export interface Marks {
+  record?: OutcomeRecord | undefined;
+  /** The outcome's place in its level's order, from 1. */
+  position?: number | undefined;
+}
+
+/** What a log item holds. */
+export interface LogItem extends Marks {
+  /** A rebuild leaves it out. */
+  void?: true | undefined;
+}
+
+export interface LogEntry extends LogItem {
+  record: OutcomeRecord;
+}
+
+function openMarks(item: Attributes): LogItem {
+  const {
+    record,
+    position,
+    void: isVoid,
+  } = OUTCOME_ITEM.open<{ record?: string; position?: number; void?: boolean }>(item);
+  return {
+    record: record === undefined ? undefined : JSON.parse(record),
+    position,
+    void: isVoid || undefined,
+  };
+}
+
+export class LogStore extends Store {
+  async get(uid: string, id: string, consistency: Consistency = 'strong'): Promise<LogItem> {
+    const item = await this.table.get(logKey(uid, id), consistency);
+    return item ? openMarks(item) : {};
+  }
+
+  /** A seal on the final outcome of a level's write says that all the others have their positions. */
+  async isSealed(uid: string, id: string): Promise<boolean> {
+    return (await this.table.get(logKey(uid, id), 'eventual'))?.sealed === true;
+  }
+
+  /** Sets the given marks, unless they are set already. */
+  async mark(uid: string, id: string, { record, position }: Marks, sealed = false): Promise<void> {
+    const given = Object.entries({ record: record && JSON.stringify(record), position, sealed }).filter(
+      ([, value]) => value,
+    );
+    await this.table.update(logKey(uid, id), {
+      text: `SET ${SET_STAMP}${given.map(([name]) => `, #${name} = if_not_exists(#${name}, :${name})`).join('')}`,
+      values: {
+        ...OUTCOME_ITEM.stampValues,
+        ...Object.fromEntries(given.map(([name, value]) => [`:${name}`, value])),
+      },
+    });
+  }
+
+  async setVoid(uid: string, id: string, isVoid: boolean): Promise<void> {
+    await this.table.update(logKey(uid, id), {
+      text: `SET ${SET_STAMP}, #void = :void`,
+      values: { ...OUTCOME_ITEM.stampValues, ':void': isVoid },
+    });
+  }
+
+  /** The records of `entries`, sorted within the page. */
+  async list(
+    uid: string,
+    player: PlayerEntity,
+    request: PageRequest,
+  ): Promise<ListPage<OutcomeRecord & Pick<LogItem, 'void'>>> {
+    const { items, cursor } = await this.entries(uid, player, request);
+    const records = items.map((entry) => (entry.void ? { ...entry.record, void: entry.void } : entry.record));
+    return { items: records.sort((a, b) => a.sequence - b.sequence), cursor };
+  }
+
+  /** A page of a player's log, with the records that are so far only in the player. */
+  async entries(
+    uid: string,
+    player: PlayerEntity,
+    { limit, cursor }: PageRequest,
+  ): Promise<ListPage<LogEntry>> {
+    const low = `${OUTCOME_PREFIX}${cursor ?? ''}!`;
+    const end = `${OUTCOME_PREFIX}~`;
+    const pk = partition(PLAYER_ITEM, uid, hashId(uid, player.state.id));
+    const { items, after } = await this.table.query({ partition: pk, between: [low, end], limit });
+    const high = after ? String(after.sk) : end;
+
+    const entries = new Map(items.map((item) => [String(item.sk), openMarks(item)]));
+    for (const [id, record] of player.last) {
+      const { sk } = logKey(uid, id);
+      if (sk >= low && sk <= high) entries.set(sk, { ...entries.get(sk), record });
+    }
+    return {
+      items: [...entries.values()].filter((entry): entry is LogEntry => entry.record !== undefined),
+      cursor: after && high.slice(OUTCOME_PREFIX.length),
+    };
+  }
+}

@@ -1,0 +1,190 @@
+import * as z from 'zod';
+import { idSchema } from '../../core/input.ts';
+import { settingsSchema } from '../../core/settings.ts';
+import type { Game } from '../games/store/games.ts';
+import { GameStore } from '../games/store/games.ts';
+import { Problem } from '../http/problem.ts';
+import { type Call, defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
+import { memoize } from '../platform/batching.ts';
+import { retry } from '../platform/retry.ts';
+import { LevelStore } from '../play/store/levels.ts';
+import { LogStore } from '../play/store/log.ts';
+import { logId } from '../play/store/log-ids.ts';
+import { PlayerStore } from '../play/store/players.ts';
+import {
+  type ListedLevel,
+  type ListedPlayer,
+  type LogPage,
+  logReadsSchema,
+  MAX_PER_STEP,
+  stepSchema,
+} from './protocol.ts';
+import { takeStep } from './steps.ts';
+import type { Run } from './store.ts';
+import { RebuildStore } from './store.ts';
+
+const FOR_THE_CLI = 'For `levelmatch void` and `levelmatch rebuild`, and may change with them:';
+
+const runSchema = z.object({
+  generation: z.int(),
+  phase: z.enum(['staging', 'switching', 'done']),
+  undo: z.boolean(),
+  cutOff: z.int().describe('Milliseconds since 1970.'),
+  model: settingsSchema.shape.model.optional(),
+});
+
+function viewRun({ terms: _, ...run }: Run): z.output<typeof runSchema> {
+  return run;
+}
+
+async function uncachedGame({ services, game }: Call): Promise<Game> {
+  const latest = await GameStore.of(services.table).get(game.name, Number.POSITIVE_INFINITY);
+  if (latest?.uid !== game.uid) throw new Problem('no-such-game', 'This game has been deleted.');
+  return latest;
+}
+
+const rebuildRoutes: Route[] = [
+  defineRoute({
+    method: 'GET',
+    path: '/rebuild',
+    summary: 'Read the generation in force, and the latest rebuild.',
+    roles: [],
+    whenBudgetSpent: 'admin-only',
+    status: 200,
+    reply: z.object({ generation: z.int(), run: runSchema.optional(), settings: settingsSchema }),
+    async handle(call) {
+      const game = await uncachedGame(call);
+      const { run } = await RebuildStore.of(call.services.table).run(game.uid);
+      return {
+        generation: game.generation?.number ?? 0,
+        run: run && viewRun(run),
+        settings: game.rules.settings,
+      };
+    },
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/rebuild',
+    summary: `${FOR_THE_CLI} take one step of a rebuild.`,
+    roles: [],
+    whenBudgetSpent: 'admin-only',
+    body: stepSchema,
+    status: 200,
+    reply: runSchema,
+    handle: async (call) => viewRun(await takeStep(call.services.table, await uncachedGame(call), call.body)),
+  }),
+];
+
+const readingRoutes: Route[] = [
+  defineRoute({
+    method: 'GET',
+    path: '/repair/players',
+    summary: `${FOR_THE_CLI} list players.`,
+    roles: [],
+    whenBudgetSpent: 'admin-only',
+    query: pageQuerySchema.extend({ generation: z.coerce.number().int().optional() }),
+    status: 200,
+    reply: pageOf(z.unknown()),
+    async handle({ services: { table }, game: { uid }, query: { generation, ...page } }) {
+      const { items, cursor } = await PlayerStore.of(table).list(uid, page);
+      const listed = items.map(async ({ state: { id, sequence }, owed }): Promise<ListedPlayer> => {
+        const staged = generation
+          ? await RebuildStore.of(table).snapshot({ type: 'player', uid, id, slot: 'staged', generation })
+          : undefined;
+        return { id, sequence, covered: staged?.through ?? 0, owed };
+      });
+      return { items: await Promise.all(listed), cursor };
+    },
+  }),
+  defineRoute({
+    method: 'GET',
+    path: '/repair/levels',
+    summary: `${FOR_THE_CLI} list levels.`,
+    roles: [],
+    whenBudgetSpent: 'admin-only',
+    query: pageQuerySchema,
+    status: 200,
+    reply: pageOf(z.unknown()),
+    async handle({ services: { table }, game: { uid }, query }) {
+      const { items, cursor } = await LevelStore.of(table).list(uid, query);
+      const listed = items.map(
+        async ({ state, owed }): Promise<ListedLevel> => ({
+          level: state.level,
+          revisions: await LevelStore.of(table).revisions(uid, state),
+          owed,
+        }),
+      );
+      return { items: await Promise.all(listed), cursor };
+    },
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/repair/logs',
+    summary: `${FOR_THE_CLI} read a page each of several players' logs.`,
+    roles: [],
+    whenBudgetSpent: 'admin-only',
+    body: z.strictObject({ reads: logReadsSchema }),
+    status: 200,
+    reply: z.object({ pages: z.array(z.unknown()) }),
+    async handle({ services: { table }, game: { uid }, body }) {
+      const pages = body.reads.map(async ({ player: id, ...page }): Promise<LogPage> => {
+        const player = await PlayerStore.of(table).find(uid, id);
+        if (!player) return { items: [] };
+        const { items, cursor } = await LogStore.of(table).entries(uid, player, page);
+        for (const { record } of items) record.outcome.data = undefined;
+        return { items, cursor };
+      });
+      return { pages: await Promise.all(pages) };
+    },
+  }),
+];
+
+const voidRoutes: Route[] = [
+  defineRoute({
+    method: 'POST',
+    path: '/repair/void',
+    summary: 'Flag outcomes as void, or clear the flag. Ratings change at the next rebuild.',
+    roles: [],
+    whenBudgetSpent: 'admin-only',
+    body: z.strictObject({
+      outcomes: z.array(z.strictObject({ player: idSchema, id: idSchema })).max(MAX_PER_STEP),
+      void: z.boolean(),
+    }),
+    status: 204,
+    async handle({ services: { table }, game: { uid }, body }) {
+      const readPlayer = memoize((id) => PlayerStore.of(table).find(uid, id));
+      await Promise.all(
+        body.outcomes.map(async (outcome) => {
+          const player = await readPlayer(outcome.player);
+          if (player) await LogStore.of(table).setVoid(uid, logId(uid, outcome), body.void);
+        }),
+      );
+    },
+  }),
+  defineRoute({
+    method: 'POST',
+    path: '/repair/exclude',
+    summary: 'Exclude a player, who then plays on but moves no level, or include them again.',
+    roles: [],
+    whenBudgetSpent: 'admin-only',
+    body: z.strictObject({ player: idSchema, excluded: z.boolean() }),
+    status: 200,
+    reply: z.object({ outcomes: z.int().describe('How many the player has so far.') }),
+    handle: ({ services: { table }, game, body }) =>
+      retry('excluding a player', async () => {
+        const excluded = body.excluded || undefined;
+        const entity = await PlayerStore.of(table).ensure(game, body.player);
+        const { writes, state } = entity;
+        const done =
+          state.excluded === excluded ||
+          (await PlayerStore.of(table).write(game.uid, {
+            ...entity,
+            writes: writes + 1,
+            state: { ...state, excluded },
+          }));
+        return done ? { outcomes: state.sequence } : undefined;
+      }),
+  }),
+];
+
+export const repairRoutes: Route[] = [...rebuildRoutes, ...readingRoutes, ...voidRoutes];

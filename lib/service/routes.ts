@@ -1,0 +1,44 @@
+import { overviewRoutes } from './console/routes.ts';
+import { statusRoute } from './console/status.ts';
+import { erasureRoutes } from './erasure/routes.ts';
+import { keyRoutes } from './games/key-routes.ts';
+import { gameRoutes } from './games/routes.ts';
+import { guestRoutes } from './guests/routes.ts';
+import type { Route } from './http/route.ts';
+import { groupRoutes } from './matching/group-routes.ts';
+import { resultRoutes } from './matching/result-routes.ts';
+import { rosterRoutes } from './matching/round-routes.ts';
+import { ticketRoutes } from './matching/ticket-routes.ts';
+import { levelRoutes } from './play/level-routes.ts';
+import { journalRoutes, logRoute } from './play/log-routes.ts';
+import { nextRoute } from './play/next.ts';
+import { reportRoute } from './play/outcomes.ts';
+import { playerRoutes } from './play/player-routes.ts';
+import { deadLetterRoutes } from './repair/dead-letter-routes.ts';
+import { repairRoutes } from './repair/routes.ts';
+import { gradeRoute } from './science/grade-routes.ts';
+import { waveRoutes } from './waves/routes.ts';
+
+/** The CDK construct reads this too, so routes reach AWS only through the services that they are handed. */
+export const ROUTES: readonly Route[] = [
+  ...gameRoutes,
+  ...keyRoutes,
+  ...levelRoutes,
+  reportRoute,
+  logRoute,
+  nextRoute,
+  gradeRoute,
+  ...playerRoutes,
+  ...erasureRoutes,
+  ...guestRoutes,
+  ...waveRoutes,
+  ...rosterRoutes,
+  ...resultRoutes,
+  ...ticketRoutes,
+  ...groupRoutes,
+  ...journalRoutes,
+  ...repairRoutes,
+  ...deadLetterRoutes,
+  ...overviewRoutes,
+  statusRoute,
+];
