@@ -34,12 +34,13 @@ export function createServices(
   };
 }
 
-/** With a budget, the clients are metered. The embedded runtime sets none. */
+/** The embedded runtime sets no budget, but the clients are metered there too, for guests' allowances. */
 export function lambdaSurroundings({ admitsRequests = false } = {}): Surroundings {
   const plain = { clients: createAwsClients(), setting: readEnvironment, telemetry: createTelemetry() };
   const dollars = process.env[ENVIRONMENT.monthlyBudget];
-  if (!dollars) return plain;
   const meter = new Meter();
+  const metered = { ...plain, clients: meter.watch(plain.clients) };
+  if (!dollars) return metered;
   // The budget's own calls are not charged to whichever request happens to cause them.
   const { table, outcomes, evidence } = createServices(plain);
   const budget = new Budget({
@@ -52,5 +53,5 @@ export function lambdaSurroundings({ admitsRequests = false } = {}): Surrounding
       : undefined,
     logger: plain.telemetry.logger,
   });
-  return { ...plain, clients: meter.watch(plain.clients), budget };
+  return { ...metered, budget };
 }

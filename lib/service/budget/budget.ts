@@ -1,5 +1,5 @@
 import type { APIGatewayProxyEventV2, SQSEvent } from 'aws-lambda';
-import { invocationPrice, type Meter, type Tab } from '../platform/meter.ts';
+import { invocationPrice, type Meter, type Tab, tabs } from '../platform/meter.ts';
 import { MICRODOLLARS } from '../platform/prices.ts';
 import type { Telemetry } from '../platform/telemetry.ts';
 import type { BudgetStore } from './store.ts';
@@ -50,13 +50,13 @@ export class Budget {
   track<Event extends APIGatewayProxyEventV2 | SQSEvent, Rest extends unknown[], Reply>(
     handler: (event: Event, ...rest: Rest) => Promise<Reply>,
   ): (event: Event, ...rest: Rest) => Promise<Reply> {
-    const { meter, gigabytes } = this.#parts;
+    const { gigabytes } = this.#parts;
     return async (event, ...rest) => {
-      const tab: Tab = { cost: 0, admitted: 'Records' in event };
+      const tab: Tab = { cost: 0, queued: 0, admitted: 'Records' in event };
       const start = performance.now();
       let reply: Reply | undefined;
       try {
-        reply = await meter.tabs.run(tab, handler, event, ...rest);
+        reply = await tabs.run(tab, handler, event, ...rest);
         return reply;
       } finally {
         const seconds = (performance.now() - start) / 1000;
@@ -67,7 +67,7 @@ export class Budget {
 
   /** Makes the running request count against the budget. */
   admit(): void {
-    const tab = this.#parts.meter.tabs.getStore();
+    const tab = tabs.getStore();
     if (tab) tab.admitted = true;
   }
 

@@ -7,9 +7,14 @@ import { REQUEST_PRICES as PRICES } from './prices.ts';
 /** What one invocation has cost so far, in millionths of a dollar. */
 export interface Tab {
   cost: number;
+  /** About what the messages that it has sent will cost to consume. */
+  queued: number;
   /** Whether it counts against the budget. Were refused requests to count, anyone could use the budget up. */
   admitted: boolean;
 }
+
+/** Holds the running invocation's tab. */
+export const tabs = new AsyncLocalStorage<Tab>();
 
 interface Call {
   input: {
@@ -29,6 +34,13 @@ const GATEWAY_CHUNK_BYTES = 512 * 1024;
 const LOG_BYTES_PER_INVOCATION = 700;
 /** Rating a message costs roughly this for each of its bytes, up to what 100 of the largest outcomes cost. */
 const RATING_PRICE = { perByte: 0.1, most: 1500 };
+
+/** What consuming a message usually costs, where the above is a ceiling. */
+const USUAL_RATING_PRICE = { perMessage: 2, perByte: 0.015 };
+
+export function priceOfConsuming(messageBytes: number): number {
+  return USUAL_RATING_PRICE.perMessage + messageBytes * USUAL_RATING_PRICE.perByte;
+}
 
 const chunks = (bytes: number, size: number): number => Math.max(1, Math.ceil(bytes / size));
 const sqsPrice = (queue: string): number =>
@@ -59,7 +71,6 @@ export function invocationPrice(
 
 /** Prices every AWS call as it is made, so that no route or consumer has to declare what it costs. */
 export class Meter {
-  readonly tabs = new AsyncLocalStorage<Tab>();
   #messages = 0;
   #ratingCost = 0;
 
@@ -92,11 +103,13 @@ export class Meter {
   }
 
   #callQueue(send: Send, call: Call): Promise<unknown> {
+    const tab = tabs.getStore();
     let bytes = 0;
     for (const { MessageBody } of call.input.Entries ?? []) {
       if (MessageBody === undefined) continue;
       const size = Buffer.byteLength(MessageBody);
       bytes += size;
+      if (tab) tab.queued += priceOfConsuming(size);
       this.#messages++;
       this.#ratingCost += Math.min(RATING_PRICE.most, size * RATING_PRICE.perByte);
     }
@@ -105,7 +118,7 @@ export class Meter {
   }
 
   #charge(cost: number): void {
-    const tab = this.tabs.getStore();
+    const tab = tabs.getStore();
     if (tab) tab.cost += cost;
   }
 }

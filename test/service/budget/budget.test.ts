@@ -3,7 +3,7 @@ import { SendMessageBatchCommand } from '@aws-sdk/client-sqs';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { Budget } from '../../../lib/service/budget/budget.ts';
-import { invocationPrice, Meter } from '../../../lib/service/platform/meter.ts';
+import { invocationPrice, Meter, tabs } from '../../../lib/service/platform/meter.ts';
 
 beforeEach(() => vi.useFakeTimers({ now: new Date('2027-01-31T23:00:00Z') }));
 afterEach(() => vi.useRealTimers());
@@ -32,7 +32,7 @@ function createInstance(store, dollars, parts = {}) {
   const handler = budget.track(async (_event, cost) => {
     const state = await budget.state();
     if (state === 'open') budget.admit();
-    meter.tabs.getStore().cost += cost;
+    tabs.getStore().cost += cost;
     return state;
   });
   return { request: (cost) => handler({}, cost), logger, meter };
@@ -110,7 +110,7 @@ it('prices calls by the units that they use', async () => {
   const { dynamodb, sqs } = meter.watch({ dynamodb: { send }, sqs: { send } });
   const costOf = async (client, command) => {
     const tab = { cost: 0 };
-    await meter.tabs.run(tab, () => client.send(command).catch(() => {}));
+    await tabs.run(tab, () => client.send(command).catch(() => {}));
     return tab.cost;
   };
   expect(await costOf(dynamodb, new BatchGetItemCommand({ RequestItems: { t: { Keys: [] } } }))).toBe(1);
