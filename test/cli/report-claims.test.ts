@@ -110,6 +110,18 @@ test('shows an arm whose every row was left out', async () => {
   expect(alarms).toEqual([expect.stringMatching(/^Left out 10 rows .* all in the arm “b”\. That is uneven/)]);
 });
 
+test('one player who plays without end makes no finding', async () => {
+  const log = [
+    ...times(40, (n) => times(1 + (n % 5), () => `p${n},x,loss,${'ab'[n % 2]}`)),
+    ...times(480, () => 'p0,x,win,a'),
+  ];
+  const { significant, warnings } = await report(['player,level,result,arm', ...log]);
+  expect([significant, warnings]).toEqual([
+    [],
+    [expect.stringMatching(/^One player made 80\.2% of the outcomes/)],
+  ]);
+});
+
 test('an enrolment with no time and no outcome has no day 7', async () => {
   const log = times(25, (n) => [0, ...(n < 8 ? [7.5] : [])].map((day) => `p${n},x,win,${at(day * DAY)}`));
   const enrolments = fileOf(['player', ...times(60, (n) => `p${n}`)].join('\n'));

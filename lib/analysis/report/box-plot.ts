@@ -1,7 +1,8 @@
 import * as Plot from '@observablehq/plot';
-import { groups, max, min } from 'd3-array';
+import { groups, max, min, range } from 'd3-array';
 import { clamp } from '../../core/arithmetic.ts';
 import type { MeasureResult } from './compare.ts';
+import { number } from './format.ts';
 import { LINE_HEIGHT, linesOf, widthOf } from './labels.ts';
 import type { Markup } from './markup.ts';
 import { LABELS } from './measures.ts';
@@ -13,7 +14,18 @@ const LINE_SPACING = 12;
 const BOX_HEIGHT = 22;
 /** Time goes on a logarithmic axis, as in Stoneman et al. 2022, once the whiskers span this ratio. */
 const LOG_AXIS_RATIO = 30;
+const LEAST_LOG_SECONDS = 0.01;
 const PIXELS_PER_TICK = 64;
+
+/** 1, 3, 10, 30 and so on, thinned to about `most`. */
+function logTicks(lowest: number, highest: number, most: number): number[] {
+  const powers = range(Math.floor(Math.log10(lowest)), Math.log10(highest) + 1).map((power) => 10 ** power);
+  const within = (values: number[]): number[] =>
+    values.filter((value) => value >= lowest && value <= highest);
+  const fine = within(powers.flatMap((power) => [power, 3 * power]));
+  if (fine.length <= most + 1) return fine;
+  return within(powers).filter((_, index, all) => index % Math.ceil(all.length / (most + 1)) === 0);
+}
 
 function scaleOf(
   name: MeasureResult['name'],
@@ -22,8 +34,14 @@ function scaleOf(
   ticks: number,
 ): Plot.ScaleOptions & { domain: [number, number] } {
   const label = LABELS[name];
-  if (name === 'seconds' && lowest > 0 && highest / lowest > LOG_AXIS_RATIO)
-    return { label: `${label} (logarithmic)`, type: 'log', domain: [lowest, highest], ticks };
+  if (name === 'seconds' && lowest >= LEAST_LOG_SECONDS && highest / lowest > LOG_AXIS_RATIO)
+    return {
+      label: `${label} (logarithmic)`,
+      type: 'log',
+      domain: [lowest, highest],
+      ticks: logTicks(lowest, highest, ticks),
+      tickFormat: (value: number) => number(value),
+    };
   if (name === 'highestCompleted' || name === 'peakRating' || name === 'completedRating')
     return { label, domain: ratingDomain(lowest, highest), ticks, tickFormat: 'd' };
   return {

@@ -11,6 +11,7 @@ import {
   colourOf,
   dashOf,
   draw,
+  GAP,
   MARGIN_LEFT,
   plotBlock,
   ratingDomain,
@@ -45,6 +46,7 @@ function drawLines(
       ...options,
       marks: [options.marks, drawn, Plot.ruleY([0])],
     }),
+    GAP,
     ...key,
   ]);
 }

@@ -7,6 +7,9 @@ import { LABELS, PER_WIN } from './measures.ts';
 import type { Study } from './study.ts';
 import { alarmsOf, warningsOf } from './warnings.ts';
 
+/** All the pairs of four arms. More make a sentence that nobody can read. */
+const MAX_PAIRS_NAMED = 6;
+
 /** For the labels that do not read as nouns. */
 const PHRASES: Partial<typeof LABELS> = {
   returned: 'the share who came back',
@@ -60,8 +63,14 @@ function describeMeasure({ arms, pairs, test }: MeasureResult): string {
   const leads = pairs
     .filter(({ significant }) => significant)
     .map(({ a, b, effect }) => (effect > 0 ? { high: a, low: b } : { high: b, low: a }));
-  if (leads.length > 0) return describeLeads(leads);
+  if (leads.length > 0 && leads.length <= MAX_PAIRS_NAMED) return describeLeads(leads);
   const ranks = test?.meanRanks ?? [];
+  if (leads.length > 0) {
+    const rankOf = (arm: Summary): number => ranks[arms.indexOf(arm)] ?? 0;
+    const falling = arms.filter(({ n }) => n > 0).sort((a, b) => rankOf(b) - rankOf(a));
+    const shown = falling.map(({ arm, median }) => `“${arm}” (median ${number(median)})`);
+    return `${leads.length} of ${pairs.length} pairs differ; from the highest in rank, the arms are ${list(shown)}`;
+  }
   const [high, low] = [arms[maxIndex(ranks)], arms[minIndex(ranks)]] as [Summary, Summary];
   const ends = describeLeads([{ high, low }]);
   return pairs.length > 1 ? `no one pair clearly differs; at the extremes, ${ends}` : ends;

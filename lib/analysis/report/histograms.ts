@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { bisectLeft, max, min, range, sum, tickStep } from 'd3-array';
 import type { Sample } from '../statistics/sample.ts';
 import type { Markup } from './markup.ts';
-import { ACROSS, colourOf, draw, MARGIN_LEFT, plotBlock, stack, textBlock } from './plot.ts';
+import { ACROSS, colourOf, draw, GAP, MARGIN_LEFT, plotBlock, stack, textBlock } from './plot.ts';
 import type { Study } from './study.ts';
 
 const BINS = 14;
@@ -73,6 +73,7 @@ export function completedHistogram(study: Study, width: number, perLevel: boolea
       marginTop: 6,
       marginBottom,
       marginLeft: MARGIN_LEFT,
+      marginRight: 20,
       x: { ...RATING_AXIS, axis: hasAxis ? 'bottom' : null },
       y: { label: null, domain, grid: true, ticks: 3 },
       marks: [
@@ -83,5 +84,5 @@ export function completedHistogram(study: Study, width: number, perLevel: boolea
     return [textBlock(arm, width), plot];
   });
   const label = textBlock(`Completed levels${perLevel ? ', per level in the bin' : ''} (%)`, width, { x: 3 });
-  return stack("Histograms of completed levels' ratings", width, [label, ...panels]);
+  return stack("Histograms of completed levels' ratings", width, [label, GAP, ...panels]);
 }

@@ -28,7 +28,11 @@ export function table(
   textColumns = 1,
 ): Markup {
   const kind = (column: number): string => (column < textColumns ? 'text' : 'number');
-  const head = header.map((name, column) => html`<th scope="col" class="${kind(column)}">${name}</th>`);
+  // Only a long word may be broken, or a narrow table would break them all.
+  const head = header.map(
+    (name, column) =>
+      html`<th scope="col" class="${kind(column)}${/\S{12}/.test(name) && ' long'}">${name}</th>`,
+  );
   const body = rows.map(
     (row) => html`<tr>${row.map((cell, column) => html`<td class="${kind(column)}">${cell}</td>`)}</tr>\n`,
   );

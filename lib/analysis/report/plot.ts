@@ -30,6 +30,8 @@ export interface Block {
   body: Markup;
 }
 
+export const GAP: Block = { height: 6, body: html`` };
+
 export function plotBlock(options: Plot.PlotOptions & { width: number }): Block {
   const { document } = parseHTML('<!doctype html><html><body></body></html>');
   const svg = Plot.plot({ document, marginTop: 30, marginBottom: 42, ...options });

@@ -14,13 +14,18 @@ th, td { padding: .25rem .6rem; border-bottom: 1px solid #ddd } th { border-bott
 .text { text-align: left } .number { text-align: right } td.number { white-space: nowrap }
 figure { margin: 1.25rem 0; break-inside: avoid } svg { max-width: 100%; height: auto }
 .narrow { display: none }
-th, td.text { overflow-wrap: anywhere } th { min-width: 3.2em } th.text { min-width: 8em }
-@media screen and (max-width: ${WIDTH - 20}px) { .wide { display: none } .narrow { display: block } ul { padding-left: 1.25rem } }
+th.long, td.text { overflow-wrap: anywhere } th.long, th.text { min-width: 7.5em }
+@media screen and (max-width: ${WIDTH - 20}px) {
+  .wide { display: none } .narrow { display: block } ul { padding-left: 1.25rem }
+  table { font-size: .8125rem } th, td { padding: .25rem .3rem } th.text { min-width: 6em }
+  /* A shadow shows that a table goes on, until it is scrolled to its end. */
+  .scroll { background: linear-gradient(#fff, #fff) right / 14px 100% no-repeat local, linear-gradient(to left, #aaa, #fff) right / 14px 100% no-repeat }
+}
 @page { margin: 15mm }
 @media print {
   body { font-size: 10.5pt; max-width: none; margin: 0; padding: 0 }
-  h2, h3, .test { break-after: avoid } tr, .scroll { break-inside: avoid }
-  .scroll { overflow: visible } table { font-size: 8.5pt } th, td { padding: .15rem .25rem } th { min-width: 0 }
+  h2, h3, h2 + .note, .test, .test + .note { break-after: avoid } tr, .scroll { break-inside: avoid }
+  .scroll { overflow: visible } table { font-size: 8pt } th, td { padding: .15rem .25rem } th.long { min-width: 5em } th.text { min-width: 6em }
   svg { max-height: 240mm }
 }
 `);

@@ -5,6 +5,7 @@ import {
   ACROSS,
   type Block,
   colourOf,
+  GAP,
   MARGIN_LEFT,
   plotBlock,
   ratingDomain,
@@ -72,5 +73,5 @@ export function trajectoryChart({ arms }: Study, width: number): Markup | undefi
     const isLast = (row: number): boolean => place === played.length - 1 && row === rows.length - 1;
     return [textBlock(arm, width), ...rows.map((row, at) => panels(row, index, isLast(at)))];
   });
-  return stack('Example trajectories', width, [textBlock('Rating', width, { x: 3 }), ...blocks]);
+  return stack('Example trajectories', width, [textBlock('Rating', width, { x: 3 }), GAP, ...blocks]);
 }

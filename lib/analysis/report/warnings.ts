@@ -1,11 +1,14 @@
-import { sum } from 'd3-array';
+import { greatest, sum } from 'd3-array';
 import { count } from '../count.ts';
-import { list, number } from './format.ts';
+import { list, number, percent } from './format.ts';
 import type { LeftOut } from './left-out.ts';
 import type { Study } from './study.ts';
 
 /** GrowthBook's default: strict, because the check runs on every experiment. */
 export const SAMPLE_RATIO_ALARM = 0.001;
+
+/** One player's share of the outcomes is worth a warning past this, among enough players. */
+const DOMINANT = { share: 0.2, among: 30 };
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
@@ -34,6 +37,17 @@ export function alarmsOf({ arms, sampleRatio, hasWeights, leftOut, rates, option
   ].filter(isText);
 }
 
+function describeDominant(arms: Study['arms']): string | false {
+  const players = arms.flatMap((arm) => arm.players.filter(({ included }) => included));
+  const top = greatest(players, ({ outcomes }) => outcomes);
+  const share = (top?.outcomes ?? 0) / sum(players, ({ outcomes }) => outcomes);
+  return (
+    players.length >= DOMINANT.among &&
+    share > DOMINANT.share &&
+    `One player made ${percent(share)} of the outcomes. The findings count them once, but the means, and the figures that count each outcome, lean on them.`
+  );
+}
+
 export function warningsOf({ arms, oddities }: Study): string[] {
   const {
     playersInSeveralArms,
@@ -50,6 +64,7 @@ export function warningsOf({ arms, oddities }: Study): string[] {
     playersWithoutArm > 0 && `Left out ${count(playersWithoutArm, 'player')} with no arm.`,
     outcomesOutside > 0 &&
       `Left out ${count(outcomesOutside, 'outcome')} with no arm, or from before enrolment.`,
+    describeDominant(arms),
     outcomesWithoutSeconds > 0 &&
       `${count(outcomesWithoutSeconds, 'outcome')} had no seconds, so the time in levels is understated.`,
     outcomesTooLong > 0 &&
