@@ -122,6 +122,16 @@ test('one player who plays without end makes no finding', async () => {
   ]);
 });
 
+test('takes the spellings of a segment together', async () => {
+  const log = ['Casual', 'Casual', 'casual.', 'keen'].map((segment, n) => `p${n},x,win,${segment}`);
+  const { rows } = await report(['player,level,result,segment', ...log]);
+  expect(
+    rows('segment-summary')
+      .join('\n')
+      .match(/^\w+,attempted,,\d/gm),
+  ).toEqual(['Casual,attempted,,3', 'keen,attempted,,1']);
+});
+
 test('an enrolment with no time and no outcome has no day 7', async () => {
   const log = times(25, (n) => [0, ...(n < 8 ? [7.5] : [])].map((day) => `p${n},x,win,${at(day * DAY)}`));
   const enrolments = fileOf(['player', ...times(60, (n) => `p${n}`)].join('\n'));

@@ -59,6 +59,14 @@ it.each(['0', '8', '4.5', '-1', 'agree'])('refuses the answer %s with its row', 
   expect([code, stdout]).toEqual([1, expect.stringContaining('4 responses')]);
 });
 
+it('does not take ids that a spreadsheet rounded for one player', async () => {
+  const { stderr, code } = await run(
+    'survey',
+    csv([header, ...rows.map((row) => row.with(0, '7.65612E+16'))]),
+  );
+  expect([code, stderr[0]]).toEqual([1, expect.stringContaining('a spreadsheet has rounded')]);
+});
+
 it('names an item that has no column', async () => {
   const { stderr, code } = await run('survey', csv([header.with(9, 'seventh'), ...rows]));
   expect([code, stderr[0]]).toEqual([1, expect.stringContaining('no column named "q7"')]);

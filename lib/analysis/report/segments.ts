@@ -1,4 +1,5 @@
-import { group, rollup, sort, sum } from 'd3-array';
+import { ascending, group, rollup, sort, sum } from 'd3-array';
+import { foldLabel } from '../fold-label.ts';
 import { type Comparison, compareGroups, type Group } from './compare.ts';
 import { byName } from './format.ts';
 import type { StudyOptions } from './options.ts';
@@ -14,25 +15,27 @@ export interface SegmentComparison extends Comparison {
   players: number;
 }
 
+/** Gives each spelling of the largest segments the commonest one. */
+function nameSegments(sizes: ReadonlyMap<string, number>): Map<string, string> {
+  const falling = [...sizes].sort(([a, aSize], [b, bSize]) => bSize - aSize || ascending(a, b));
+  const segments = [...group(falling, ([name]) => foldLabel(name)).values()];
+  const largest = sort(segments, (spellings) => -sum(spellings, ([, size]) => size)).slice(0, MAX_SEGMENTS);
+  return new Map(
+    largest.flatMap((spellings) => spellings.map(([name]) => [name, spellings[0]?.[0] ?? name])),
+  );
+}
+
 export function compareSegments(arms: readonly Group[], options: StudyOptions): SegmentComparison[] {
   const sizes = rollup(
     arms.flatMap(({ players }) => players),
     ({ length }) => length,
-    ({ participant }) => participant.segment,
+    ({ participant }) => participant.segment ?? '',
   );
-  sizes.delete(undefined);
+  sizes.delete('');
   if (sizes.size === 0) return [];
-  const largest = new Set(
-    sort(
-      sizes,
-      ([, size]) => -size,
-      ([name]) => name,
-    )
-      .slice(0, MAX_SEGMENTS)
-      .map(([name]) => name),
-  );
-  const segmentOf = ({ participant: { segment } }: MeasuredPlayer): string =>
-    segment === undefined ? '' : largest.has(segment) ? segment : OTHER_SEGMENTS;
+  const names = nameSegments(sizes);
+  const segmentOf = ({ participant: { segment = '' } }: MeasuredPlayer): string =>
+    segment && (names.get(segment) ?? OTHER_SEGMENTS);
 
   const split = arms.map(({ arm, players }) => ({ arm, bySegment: group(players, segmentOf) }));
   const segments = new Set(split.flatMap(({ bySegment }) => [...bySegment.keys()]));

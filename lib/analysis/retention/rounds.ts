@@ -1,4 +1,5 @@
 import { InputError, idSchema } from '../../core/input.ts';
+import { foldLabel } from '../fold-label.ts';
 import { badCell, isMissing, missingCell, readList, readText } from '../table/cells.ts';
 import { labelReader } from '../table/labels.ts';
 import { type Notation, readTable } from '../table/read-table.ts';
@@ -128,10 +129,8 @@ function categoryReader(): (column: Column, cell: unknown) => string[] {
     if (column === 'country' && cell === NAMIBIA) return [NAMIBIA.toLowerCase()];
     let names = known.get(cell);
     if (!names) {
-      const items = (readList(column, cell) ?? []).map((item) =>
-        readText(column, item)?.trim().toLowerCase(),
-      );
-      names = [...new Set(items.flatMap((item) => (item ? item.normalize('NFKC').replace(/\.$/, '') : [])))];
+      const items = (readList(column, cell) ?? []).map((item) => foldLabel(readText(column, item)));
+      names = [...new Set(items.filter(Boolean))];
       if (typeof cell !== 'object') known.set(cell, names);
     }
     return names;

@@ -29,6 +29,7 @@ const SPEC: TableSpec<string> = {
     ),
   },
   required: ['player'],
+  ids: ['player'],
   times: ['receivedAt'],
 };
 

@@ -1,4 +1,5 @@
 import { group } from 'd3-array';
+import { foldLabel } from '../fold-label.ts';
 
 export type Answers = readonly (number | null)[];
 
@@ -21,15 +22,6 @@ export interface Respondent {
 export function given(answers: Answers, items: readonly number[]): number[] {
   return items.map((item) => answers[item - 1]).filter((answer) => typeof answer === 'number');
 }
-
-/** `Casual.` and `casual` are one segment. */
-export const foldLabel = (label: string | null | undefined): string =>
-  (label ?? '')
-    .normalize('NFKC')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .toLowerCase()
-    .replace(/\.$/, '');
 
 /** Where a player answered twice about one version, the later stands: the last received, or else the last given. */
 export function gatherRespondents(responses: Iterable<Response>): Respondent[] {

@@ -1,16 +1,10 @@
 import { greatest, group, rollup, sum } from 'd3-array';
 import { CEGE_ITEMS, CEGE_SCALES, HIGHEST_ANSWER, LOWEST_ANSWER } from '../../core/waves/questionnaire.ts';
+import { foldLabel } from '../fold-label.ts';
 import { byName } from '../report/format.ts';
 import { cronbachAlpha } from './alpha.ts';
 import { compareVersions, type ScaleTest } from './compare.ts';
-import {
-  type Answers,
-  foldLabel,
-  gatherRespondents,
-  given,
-  type Respondent,
-  type Response,
-} from './responses.ts';
+import { type Answers, gatherRespondents, given, type Respondent, type Response } from './responses.ts';
 
 export interface ScoreOptions {
   /** The version that the others are compared with. */
