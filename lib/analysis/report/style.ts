@@ -25,7 +25,7 @@ th.long, td.text { overflow-wrap: anywhere } th.long, th.text { min-width: 7.5em
 @media print {
   body { font-size: 10.5pt; max-width: none; margin: 0; padding: 0 }
   h2, h3, h2 + .note, .test, .test + .note { break-after: avoid } tr, .scroll { break-inside: avoid }
-  .scroll { overflow: visible } table { font-size: 8pt } th, td { padding: .15rem .25rem } th.long { min-width: 5em } th.text { min-width: 6em }
+  .scroll { overflow: visible } table { font-size: 8.5pt } th, td { padding: .15rem .35rem } th.long { min-width: 5em } th.text { min-width: 6em }
   svg { max-height: 240mm }
 }
 `);

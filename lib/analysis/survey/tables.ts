@@ -10,6 +10,8 @@ export interface SurveyTable {
   rows: string[][];
 }
 
+export const TEST_COLUMNS = ['Difference', 'Pairs', 'Unpaired', 'p (t)', 'p (W)', 'Holm'];
+
 export const LEGEND =
   'Means are of the answers given, from 1 to 7. α is Cronbach’s alpha. Pairs answered about both versions, and the ' +
   'unpaired about one. p (t) is the paired t-test. p (W) is Wilcoxon’s test of them all, by signed ranks for the pairs ' +
@@ -32,7 +34,7 @@ function tableOf(label: string, sides: VersionScores[]): SurveyTable {
   const header = [
     'Scale',
     ...sides.flatMap((_, side) => ['Sum', 'Mean', 'α'].map((name) => name + mark(side))),
-    ...(comparison ? ['Difference', 'Pairs', 'Unpaired', 'p (t)', 'p (W)', 'Holm'] : []),
+    ...(comparison ? TEST_COLUMNS : []),
     'Missing',
   ];
   const rows = scales.map(({ scale }, index) => {
