@@ -17,3 +17,12 @@ export function shrink(hits: number, tries: number, prior: number, strength: num
 export function hundredths(value: number): number {
   return nearest(value * 100) / 100;
 }
+
+/** `probability`, with its odds multiplied by `ratio`. */
+export function scaleOdds(probability: number, ratio: number): number {
+  return (probability * ratio) / (1 - probability + probability * ratio);
+}
+
+export function oddsRatio(probability: number, base: number): number {
+  return (probability * (1 - base)) / (base * (1 - probability));
+}

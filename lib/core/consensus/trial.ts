@@ -1,15 +1,16 @@
-import { addVote, type Belief, conclude } from './belief.ts';
+import { addVote, type Belief, leaderOf } from './belief.ts';
+import { correct, type Trial } from './calibration.ts';
 import type { Crowd } from './crowd.ts';
+import { hundredths } from './odds.ts';
 import type { Question } from './settings.ts';
 import type { Vote } from './vote.ts';
 
-/** How a mock task on a gold level ended. Pass it on whole. */
-export interface Trial {
-  confidence: number;
-  right: boolean;
-}
+export type { Trial };
 
-/** Adds a vote to a gold level's mock task. When that ends, it gives a trial and the next one starts. */
+/**
+ * Adds a vote to a gold level's mock task, which ends as a real task would and then starts again. The vote must
+ * have been weighed before its volunteer learned from this level.
+ */
 export function tryOnGold(
   question: Question,
   crowd: Crowd | undefined,
@@ -18,8 +19,9 @@ export function tryOnGold(
   gold: string,
 ): { running: Belief | undefined; trial?: Trial } {
   const belief = addVote(running, vote);
-  const { answer, confidence } = conclude(question, crowd, belief);
-  const sure = belief.votes >= question.minAnswers && confidence >= question.confidence;
-  if (!sure && belief.votes < question.maxAnswers) return { running: belief };
-  return { running: undefined, trial: { confidence, right: answer === gold } };
+  const { answer, logOdds } = leaderOf(question, crowd, belief);
+  const isSure =
+    belief.votes >= question.minAnswers && correct(crowd?.calibration, logOdds) >= question.confidence;
+  if (!isSure && belief.votes < question.maxAnswers) return { running: belief };
+  return { running: undefined, trial: { logOdds: hundredths(logOdds), right: answer === gold } };
 }
