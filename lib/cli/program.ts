@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { declareCheck } from './commands/check.ts';
 import { declareCluster } from './commands/cluster.ts';
+import { declareConsensus } from './commands/consensus.ts';
 import { declareDump } from './commands/dump.ts';
 import { declareExport } from './commands/export.ts';
 import { declareFit } from './commands/fit.ts';
@@ -32,6 +33,7 @@ const COMMANDS: ReadonlyArray<(program: Command) => void> = [
   declareQuery,
   declareDump,
   declareZooniverse,
+  declareConsensus,
   declareSurvey,
   declareCluster,
   declareRetention,
