@@ -39,17 +39,25 @@ export function parseMessage(text: string): unknown {
   return rounded;
 }
 
-/** Compares JSON values, whatever the order of their keys. A long integer equals what `JSON.parse` made of it. */
-export function sameJson(a: unknown, b: unknown): boolean {
+function sameScalar(a: unknown, b: unknown): boolean {
   if (typeof a === 'number' && typeof b === 'string') return losesDigits(b) && Number(b) === a;
-  if (typeof a === 'string' && typeof b === 'number') return sameJson(b, a);
-  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;
-  const given = (value: object): [string, unknown][] =>
-    Object.entries(value).filter(([, item]) => item !== undefined);
-  const [left, right] = [given(a), new Map(given(b))];
-  return (
-    Array.isArray(a) === Array.isArray(b) &&
-    left.length === right.size &&
-    left.every(([key, item]) => sameJson(item, right.get(key)))
-  );
+  return typeof a === 'string' && typeof b === 'number' ? sameScalar(b, a) : a === b;
+}
+
+const entriesOf = (value: object): [string, unknown][] =>
+  Object.entries(value).filter(([, item]) => item !== undefined);
+
+/** Compares JSON values, whatever the order of their keys. A long integer equals what `JSON.parse` made of it. */
+export function sameJson(first: unknown, second: unknown): boolean {
+  const pairs = [[first, second]];
+  for (const [a, b] of pairs) {
+    if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) {
+      if (sameScalar(a, b)) continue;
+      return false;
+    }
+    const [left, right] = [entriesOf(a), new Map(entriesOf(b))];
+    if (Array.isArray(a) !== Array.isArray(b) || left.length !== right.size) return false;
+    for (const [key, item] of left) pairs.push([item, right.get(key)]);
+  }
+  return true;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { outcomeComponentsSchema } from './components/profile.ts';
 import { dataSchema, idSchema, nullsAsAbsent } from './input.ts';
+import { sameJson } from './json.ts';
 import type { Rating } from './rating/model.ts';
 
 export const RESULTS = ['win', 'loss', 'skip', 'done'] as const;
@@ -108,16 +109,11 @@ export function playedAt(outcome: Outcome, receivedAt: number): number {
   return time < EARLIEST_PLAUSIBLE_TIME ? receivedAt : Math.min(time, receivedAt);
 }
 
-function withSortedKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
 /** Tells a resend from a conflict. The order of keys and the spelling of a time make no difference. */
 export function sameOutcome(a: Outcome, b: Outcome): boolean {
-  const canonical = (outcome: Outcome): string =>
-    JSON.stringify({ ...outcome, time: timeOf(outcome) }, withSortedKeys);
-  return canonical(a) === canonical(b);
+  const asStored = (outcome: Outcome): unknown =>
+    JSON.parse(JSON.stringify({ ...outcome, time: timeOf(outcome) }));
+  return sameJson(asStored(a), asStored(b));
 }
 
 export const CONFLICT_REASON = 'conflict: this player already has a different outcome with this id';

@@ -42,3 +42,8 @@ test.each([
 ])('%j and %j are the same: %s', (a, b, expected) => {
   expect([sameJson(a, b), sameJson(b, a)]).toEqual([expected, expected]);
 });
+
+test('the deepest data that fits an outcome can be compared', () => {
+  const nested = (leaf) => JSON.parse(`${'['.repeat(2047)}${leaf}${']'.repeat(2047)}`);
+  expect([sameJson(nested(1), nested(1)), sameJson(nested(1), nested(2))]).toEqual([true, false]);
+});

@@ -1,6 +1,7 @@
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import * as z from 'zod';
 import { InputError, parseInput, slugSchema } from '../../core/input.ts';
+import { parseMessage } from '../../core/json.ts';
 import { GameStore } from '../games/store/games.ts';
 import type { Services } from '../platform/services.ts';
 import { answerPreflight, corsHeaders, isPreflight } from './cors.ts';
@@ -77,7 +78,7 @@ function readBody({ body = '', isBase64Encoded }: APIGatewayProxyEventV2): unkno
   if (bytes.length > MAX_BODY_BYTES)
     throw new Problem('too-large', `body: must be at most ${MAX_BODY_BYTES} bytes`);
   try {
-    return bytes.length === 0 ? {} : JSON.parse(utf8.decode(bytes));
+    return bytes.length === 0 ? {} : parseMessage(utf8.decode(bytes));
   } catch (error) {
     throw new InputError(`body: is not valid JSON (${(error as Error).message})`);
   }

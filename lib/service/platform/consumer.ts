@@ -2,6 +2,7 @@ import type { Context, SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda'
 import { sum } from 'd3-array';
 import type * as z from 'zod';
 import { describeIssues } from '../../core/input.ts';
+import { parseMessage } from '../../core/json.ts';
 import { digest } from './digest.ts';
 import { MAX_RECEIVES } from './environment.ts';
 import { MESSAGE_VERSION, toBody } from './messages.ts';
@@ -92,7 +93,7 @@ function parse(record: SQSRecord, consumers: Record<string, Consumer>): Parsed {
   const unusable: Parsed = new Delivery(record, undefined);
   let json: { type?: unknown; version?: unknown } | null;
   try {
-    json = JSON.parse(record.body);
+    json = parseMessage(record.body) as typeof json;
   } catch {
     unusable.reject('the message is not JSON');
     return unusable;
