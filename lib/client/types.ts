@@ -16,6 +16,8 @@ export interface Outcome {
   seconds?: number;
   moves?: number;
   score?: number;
+  /** A label, sent with the result `done`. */
+  answer?: string;
   /** Tries and successes by gameplay component. */
   components?: Record<string, { tries: number; successes: number }>;
   /** Any JSON up to 4 KiB. */
@@ -32,6 +34,8 @@ export interface Offer<Data = unknown> extends ServedOffer {
 export interface Next<Data = unknown> extends NextReply {
   /** Empty when there is nothing to serve, and `empty` then says why. */
   levels: Offer<Data>[];
+  /** For the answers just sent to gold levels, in a pool with `showVerdict`. */
+  verdicts?: { id: string; result: 'win' | 'loss'; gold: string }[];
 }
 
 export interface WaveOptions extends WaveContext {

@@ -5,9 +5,10 @@ import type { Settings } from './settings.ts';
 import { settingsOfArm } from './settings.ts';
 
 export function compileRules(settings: Settings, version: number): Rules {
+  const own = compileOwnRules(settings, version);
   const arms = (settings.experiment?.arms ?? []).map((arm): [string, Rules] => [
     arm.name,
-    compileOwnRules(settingsOfArm(settings, arm), version, arm.name),
+    { ...compileOwnRules(settingsOfArm(settings, arm), version, arm.name), questions: own.questions },
   ]);
-  return { ...compileOwnRules(settings, version), arms: new Map(arms) };
+  return { ...own, arms: new Map(arms) };
 }

@@ -1,11 +1,14 @@
 import * as z from 'zod';
+import type { Belief } from './consensus/belief.ts';
 import { dataSchema, idSchema, slugSchema } from './input.ts';
 import { deviationSchema, type Estimate, type Rating, ratingSchema } from './rating/model.ts';
+import type { Recent } from './recent.ts';
 import type { Rules } from './rules.ts';
+import type { Task } from './science/task.ts';
+import { DEFAULT_POOL } from './selection/constants.ts';
 import { MAX_SKILLS, skillSchema } from './selection/skills.ts';
 import { countResults, EMPTY_TALLY, type Tally } from './tally.ts';
 
-export const DEFAULT_POOL = 'default';
 export const MAX_LEVEL_DATA_BYTES = 16_384;
 
 /** Adds a level or changes one. A field that is left out keeps its value. */
@@ -22,7 +25,7 @@ export const levelEditSchema = z.strictObject({
     .min(1)
     .nullable()
     .optional()
-    .describe('Results after which it is no longer served; null for never.'),
+    .describe('It retires once this many different players have a result on it; null for never.'),
   revision: z
     .union([z.int(), idSchema])
     .optional()
@@ -52,6 +55,16 @@ export interface Level {
   retireAfter?: number | undefined;
   revision?: number | string | undefined;
   gold?: string | undefined;
+  /** The results that count towards retirement. Absent from a level of format 1, where all of them did. */
+  results?: number | undefined;
+  /** The latest players whose results have counted. */
+  counted?: Recent | undefined;
+  /** From a task's first answer on. */
+  consensus?: Task | undefined;
+  /** A gold level's mock task, which shows how often a sure answer is wrong. */
+  trial?: Belief | undefined;
+  /** The highest score that a trusted key has reported. `ref` names its outcome without naming the player. */
+  best?: { score: number; ref: string } | undefined;
 }
 
 export function createLevel(rules: Rules, id: string, ordinal: number): Level {
@@ -68,6 +81,11 @@ export function createLevel(rules: Rules, id: string, ordinal: number): Level {
     retireAfter: undefined,
     revision: undefined,
     gold: undefined,
+    results: undefined,
+    counted: undefined,
+    consensus: undefined,
+    trial: undefined,
+    best: undefined,
   };
 }
 
@@ -104,12 +122,19 @@ function editEstimate(rules: Rules, level: Level, seed: Partial<Rating>, revised
   });
 }
 
-export function isRetired(level: Level): boolean {
-  return level.retireAfter !== undefined && countResults(level.tally) >= level.retireAfter;
+export function countedResults(level: Level): number {
+  return level.results ?? countResults(level.tally);
 }
 
-export function hasOneResultToGo(level: Level): boolean {
-  return countResults(level.tally) + 1 === level.retireAfter;
+/** How many more results will retire it. Consensus has its own rule for that, and gold never retires. */
+export function resultsToGo(level: Level): number {
+  if (level.gold !== undefined) return Infinity;
+  if (level.consensus) return level.consensus.state === 'open' ? Infinity : 0;
+  return level.retireAfter === undefined ? Infinity : level.retireAfter - countedResults(level);
+}
+
+export function isRetired(level: Level): boolean {
+  return resultsToGo(level) <= 0;
 }
 
 export function isServable(level: Level): boolean {

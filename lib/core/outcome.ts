@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { outcomeComponentsSchema } from './components/profile.ts';
+import type { Vote } from './consensus/vote.ts';
 import { dataSchema, idSchema, nullsAsAbsent } from './input.ts';
 import { sameJson } from './json.ts';
 import type { Rating } from './rating/model.ts';
@@ -40,14 +41,25 @@ export const reportedOutcomeSchema = z.strictObject({
   data: dataSchema(MAX_OUTCOME_DATA_BYTES).optional(),
 });
 
-export const outcomeSchema = z.preprocess(nullsAsAbsent, reportedOutcomeSchema);
+const GRADE_ID = /^grade:[a-z\d]{1,7}-[a-z\d]{1,7}-[a-z\d]{1,7}$/;
+/** An outcome that took the id of a future grade would make its answer ungradable. */
+const keepsOffGradeIds = z.refine<{ id: string; grades?: string | undefined }>(
+  ({ id, grades }) => grades !== undefined || !GRADE_ID.test(id),
+  { path: ['id'], error: 'has the form that the service keeps for grades' },
+);
+
+export const outcomeSchema = z.preprocess(nullsAsAbsent, reportedOutcomeSchema.check(keepsOffGradeIds));
 export type Outcome = z.output<typeof reportedOutcomeSchema>;
 
 /** What the queues and the log hold: reported outcomes, and grades. */
 export const outcomeFieldsSchema = reportedOutcomeSchema.extend({
   grades: idSchema.optional().describe('The id of the `done` outcome that this is the grade of.'),
+  lesson: z
+    .looseObject({ said: z.string(), truth: z.string(), confidence: z.number(), checked: z.boolean() })
+    .optional()
+    .describe('Only in a grade that consensus gave: the answer, and what it was judged by.'),
 });
-export const queuedOutcomeSchema = z.preprocess(nullsAsAbsent, outcomeFieldsSchema);
+export const queuedOutcomeSchema = z.preprocess(nullsAsAbsent, outcomeFieldsSchema.check(keepsOffGradeIds));
 export type QueuedOutcome = z.output<typeof outcomeFieldsSchema>;
 
 /** How an outcome reached us. None of it is the client's to choose. */
@@ -56,13 +68,29 @@ export interface Receipt {
   receivedAt: number;
   /** The id of the credential that sent it. */
   key?: string | undefined;
+  guest?: true | undefined;
 }
 
 /** Whose rating an outcome moves. */
 export type Moves = 'both' | 'player' | 'neither';
 
+/** What an outcome counts for. It is settled when the outcome is played, and a rebuild goes by it. */
+export interface Judgement {
+  moves: Moves;
+  /** The player was excluded at the time. */
+  excluded?: true | undefined;
+  /** Whether it may count towards retirement, once for its player. Format 1 did not say, and counted every result. */
+  counts?: boolean | undefined;
+  /** How its answer compared with the level's gold. It is rated as this, and not as the `done` that was sent. */
+  verdict?: 'win' | 'loss' | undefined;
+  /** Its answer, weighed by its player's record. */
+  vote?: Vote | undefined;
+  /** The vote is that of a guest who was not proven on gold. */
+  unproven?: true | undefined;
+}
+
 /** What the log keeps of one outcome. It is also all that the level needs for its own update. */
-export interface OutcomeRecord extends Receipt {
+export interface OutcomeRecord extends Receipt, Judgement {
   outcome: QueuedOutcome;
   /** 1 for the player's first outcome. */
   sequence: number;
@@ -76,11 +104,13 @@ export interface OutcomeRecord extends Receipt {
   against: Rating;
   /** The chance of a win, forecast before the result was known. */
   forecast: number;
-  moves: Moves;
-  /** The player was excluded at the time. */
-  excluded?: true | undefined;
   /** The model's own note from the player's update to the level's. */
   evidence?: readonly number[] | undefined;
+}
+
+/** The outcome as it is rated and tallied. */
+export function asRated({ outcome, verdict }: Pick<OutcomeRecord, 'outcome' | 'verdict'>): QueuedOutcome {
+  return verdict ? { ...outcome, result: verdict, credit: undefined } : outcome;
 }
 
 /** The score in 0..1 that a rated outcome counts for. */
@@ -97,6 +127,9 @@ export function timeOf({ time }: Outcome): number | undefined {
 export const EARLIEST_PLAUSIBLE_TIME = Date.UTC(2002, 0, 1);
 /** How far a sound clock may run ahead of ours. */
 const CLOCK_TOLERANCE_MS = 10 * 60_000;
+
+export const IMPLAUSIBLE_TIME_REASON =
+  'time: is before 2002 or in the future (it must be in milliseconds), so it is kept as sent and rated by its arrival';
 
 export function hasImplausibleTime(outcome: Outcome, receivedAt: number): boolean {
   const time = timeOf(outcome);

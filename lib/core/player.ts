@@ -1,6 +1,8 @@
 import type { Bitmap } from './bitmap.ts';
 import type { Profile } from './components/profile.ts';
+import type { Volunteer } from './consensus/volunteer.ts';
 import type { Estimate } from './rating/model.ts';
+import type { Recent } from './recent.ts';
 import type { Rules } from './rules.ts';
 import type { Progress } from './selection/curves.ts';
 import type { Seen } from './selection/seen.ts';
@@ -33,6 +35,10 @@ export interface Player {
   excluded?: true | undefined;
   /** Absent until an outcome reports gameplay components. */
   profile?: Profile | undefined;
+  /** Their record in each pool with consensus. */
+  volunteer?: readonly (readonly [pool: string, record: Volunteer])[] | undefined;
+  /** The latest gold levels that they have answered. */
+  gold?: Recent | undefined;
 }
 
 export function createPlayer(rules: Rules, id: string): Player {
@@ -48,6 +54,8 @@ export function createPlayer(rules: Rules, id: string): Player {
     run: undefined,
     excluded: undefined,
     profile: undefined,
+    volunteer: undefined,
+    gold: undefined,
   };
 }
 

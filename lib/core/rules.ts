@@ -1,5 +1,9 @@
-import type { Model, Terms } from './rating/model.ts';
+import type { Question } from './consensus/settings.ts';
+import type { Model, Rating, Terms } from './rating/model.ts';
 import { createModel } from './rating/models.ts';
+import type { ScienceState } from './science/state.ts';
+import { NO_SCIENCE } from './science/state.ts';
+import { DEFAULT_POOL } from './selection/constants.ts';
 import type { PoolSettings } from './selection/settings.ts';
 import type { SkillChain } from './selection/skills.ts';
 import type { Settings } from './settings.ts';
@@ -14,6 +18,9 @@ export interface Rules {
   tutorialSteps: ReadonlyMap<string, number>;
   chain: SkillChain;
   pools: ReadonlyMap<string, PoolSettings>;
+  /** What each pool with consensus asks. The arms of an experiment share these. */
+  questions: ReadonlyMap<string, Question>;
+  science: ScienceState;
   /** The rules of each arm of the running experiment. */
   arms: ReadonlyMap<string, Rules>;
   /** False where nobody will be served, so that nobody need remember which levels they have seen. */
@@ -32,12 +39,32 @@ export function compileOwnRules(settings: Settings, version: number, arm?: strin
     tutorialSteps: new Map(settings.tutorial.map((id, step) => [id, step])),
     chain: new Map(Object.entries(settings.skillChain)),
     pools: new Map(Object.entries(settings.pools)),
+    questions: new Map(
+      Object.entries(settings.pools).flatMap(([name, { consensus }]) =>
+        consensus ? [[name, consensus]] : [],
+      ),
+    ),
+    science: NO_SCIENCE,
     arms: new Map(),
     selects: true,
     arm,
   };
 }
 
-export function levelsAreFrozen({ frozenLevels, experiment }: Settings): boolean {
-  return frozenLevels || experiment?.freezeLevels === true;
+/** A rating this certain has little more to learn. Lichess draws the same line. */
+export const SETTLED_DEVIATION = 110;
+
+/** An experiment lets an unsettled level move, or its arms would have nothing to match players by. */
+export function isFrozen({ frozenLevels, experiment }: Settings, { deviation }: Rating): boolean {
+  return frozenLevels || (experiment?.freezeLevels === true && deviation <= SETTLED_DEVIATION);
+}
+
+/** The pools that `next` draws from unless it is given one. */
+export function servedPools({ pools }: Pick<Rules, 'pools'>): string[] {
+  return pools.size > 0 ? [...pools.keys()] : [DEFAULT_POOL];
+}
+
+/** The same, for all arms together. */
+export function allServedPools(rules: Rules): Set<string> {
+  return new Set([rules, ...rules.arms.values()].flatMap(servedPools));
 }

@@ -45,7 +45,15 @@ export function resolveSettings(input: unknown): Settings {
   if (policies.includes('fixed-order') && settings.order.length === 0) {
     throw new InputError('order: must list the levels that fixed-order is to serve');
   }
-  if (!settings.experiment) return settings;
+  if (settings.policy === 'consensus')
+    throw new InputError('policy: only a pool can have the policy consensus');
+  if (!settings.experiment) {
+    for (const [name, pool] of Object.entries(settings.pools)) {
+      if (pool.policy === 'consensus' && !pool.consensus)
+        throw new InputError(`pools.${name}.policy: needs the pool's consensus setting`);
+    }
+    return settings;
+  }
 
   const arms = armsOf(settings.experiment, settings.playerStart.rating);
   if (arms.length === 0) throw new InputError('experiment: must have `arms` or a `template`');
@@ -56,12 +64,33 @@ export function resolveSettings(input: unknown): Settings {
 /** All arms share one scale of ratings, so an arm changes what is served and not how it is rated. */
 const ARM_SETTINGS = new Set([...Object.keys(selectionSettings), ...Object.keys(waveSettings)]);
 
+/** A task has one answer for all arms, so an arm's pools ask the game's own questions. */
+function poolsOfArm(settings: Settings, given: Settings['pools'] = settings.pools): Settings['pools'] {
+  const own = new Map(Object.entries(settings.pools));
+  const pools = Object.entries(given).map(([name, pool]) => {
+    const { consensus, menu, showVerdict, requireProof } = own.get(name) ?? {};
+    const shared = { consensus, menu, showVerdict, requireProof };
+    const changed = Object.entries(shared).find(
+      ([key, value]) => key in pool && JSON.stringify(Reflect.get(pool, key)) !== JSON.stringify(value),
+    );
+    if (changed) throw new InputError(`pools.${name}.${changed[0]}: is not a setting that an arm can change`);
+    return [name, { ...pool, ...shared }];
+  });
+  return Object.fromEntries(pools);
+}
+
 export function settingsOfArm(settings: Settings, arm: Arm): Settings {
   try {
     const other = Object.keys(arm.settings).find((name) => !ARM_SETTINGS.has(name));
     if (other !== undefined) throw new InputError(`${other}: is not a setting that an arm can change`);
+    const { pools } = parseInput(settingsInputSchema, arm.settings);
     return {
-      ...resolveSettings({ ...settings, ...arm.settings, experiment: null }),
+      ...resolveSettings({
+        ...settings,
+        ...arm.settings,
+        pools: poolsOfArm(settings, pools),
+        experiment: null,
+      }),
       experiment: settings.experiment,
     };
   } catch (error) {

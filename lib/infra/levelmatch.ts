@@ -160,7 +160,7 @@ export class Levelmatch extends Construct {
       permissions: [
         writeTable(this.table, { deleteItems: false }),
         consume(outcomesQueue),
-        sendTo(evidenceQueue, outcomesDeadLetters),
+        sendTo(outcomesQueue, evidenceQueue, outcomesDeadLetters),
       ],
     }).function;
     consumer.addEventSourceMapping('Outcomes', {

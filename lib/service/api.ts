@@ -1,4 +1,5 @@
 import { admit } from './budget/admission.ts';
+import { withAllowance } from './guests/allowance.ts';
 import type { HttpHandler } from './http/handler.ts';
 import { createHandler } from './http/handler.ts';
 import type { Services } from './platform/services.ts';
@@ -12,9 +13,10 @@ export function createApi(services: Services): HttpHandler {
     allRoutes: async () => (await import('./routes.ts')).ROUTES,
     verifyToken: async (...given) => (await import('./guests/tokens.ts')).verifyToken(...given),
     servePage: async (event) => (await import('./console/page.ts')).servePage(event),
-    async admit(access, route, run) {
-      await admit(access, route);
-      return run();
-    },
+    admit: (access, route, run) =>
+      withAllowance(access, route, async () => {
+        await admit(access, route);
+        return run();
+      }),
   });
 }

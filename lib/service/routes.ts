@@ -17,6 +17,7 @@ import { playerRoutes } from './play/player-routes.ts';
 import { deadLetterRoutes } from './repair/dead-letter-routes.ts';
 import { repairRoutes } from './repair/routes.ts';
 import { gradeRoute } from './science/grade-routes.ts';
+import { scienceRoutes } from './science/routes.ts';
 import { waveRoutes } from './waves/routes.ts';
 
 /** The CDK construct reads this too, so routes reach AWS only through the services that they are handed. */
@@ -28,6 +29,8 @@ export const ROUTES: readonly Route[] = [
   logRoute,
   nextRoute,
   gradeRoute,
+  ...scienceRoutes,
+
   ...playerRoutes,
   ...erasureRoutes,
   ...guestRoutes,

@@ -32,10 +32,10 @@ it('follows the weights, and keeps a weight of 0', () => {
   expect(Math.abs(counts.get('three') - 3000)).toBeLessThan(90); // 3.3 standard errors
 });
 
-it("serves each arm of the papers' templates by its own rule, on frozen levels", () => {
+it("serves each arm of the papers' templates by its own rule, and freezes only settled levels", () => {
   const levels = [
     { id: 'easiest', rating: -2000 },
-    { id: 'fitting', rating: 1150 },
+    { id: 'fitting', rating: 1150, deviation: 60 },
   ];
   const { engine, play } = setUp(
     { preset: 'paradox', experiment: { name: 'e', template: 'paradox' } },
@@ -47,6 +47,8 @@ it("serves each arm of the papers' templates by its own rule, on frozen levels",
   ).toEqual(['increasing easiest', 'matchmaking fitting', 'random easiest', 'random fitting']);
   play('p0', 'fitting', 'loss');
   expect(engine.level('fitting').rating).toBe(1150);
+  play('p1', 'easiest', 'loss');
+  expect(engine.level('easiest').rating).toBeGreaterThan(-2000);
   const { arms } = createEngine({ experiment: { name: 'e', template: 'foldit' } }).settings.experiment;
   expect(arms.map(({ name }) => name)).toEqual(['logistic', 'fixed', 'random', 'linear']);
 });

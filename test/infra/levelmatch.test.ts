@@ -115,6 +115,7 @@ describe('the table', () => {
       ['byRating', 'lane', 'byRating', listing],
       ['byResults', 'lane', 'byResults', listing],
       ['byChance', 'lane', 'byChance', listing],
+      ['byGroup', 'group', 'pk', listing],
     ]);
   });
 });
@@ -196,6 +197,7 @@ describe('the functions', () => {
       'Table/index/byRating': dynamodb('Query'),
       'Table/index/byResults': dynamodb('Query'),
       'Table/index/byChance': dynamodb('Query'),
+      'Table/index/byGroup': dynamodb('Query'),
       OutcomesQueue: sqs('SendMessage', 'GetQueueAttributes'),
       EvidenceQueue: sqs('SendMessage', 'GetQueueAttributes'),
       OutcomesDeadLetters: sqs(...CONSUME),
@@ -208,7 +210,7 @@ describe('the functions', () => {
   it('rate-players may do only what it needs', () => {
     expect(permissionsOf('rate-players')).toEqual({
       Table: dynamodb(...READ_WRITE),
-      OutcomesQueue: sqs(...CONSUME),
+      OutcomesQueue: sqs(...CONSUME, 'SendMessage'),
       EvidenceQueue: sqs('SendMessage'),
       OutcomesDeadLetters: sqs('SendMessage'),
       ...LOGS,

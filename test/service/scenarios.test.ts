@@ -98,7 +98,7 @@ it.each([
   }));
   const histories = [];
   for (const open of Object.values(ways)) {
-    const game = await open({ ...settings, seed: 7 }, levels);
+    const game = await open({ pools: { default: {}, other: { share: 0 } }, ...settings, seed: 7 }, levels);
     const random = createRandom(1);
     const history = [];
     for (let turn = 0; turn < 33; turn++) {

@@ -53,8 +53,10 @@ class Debts {
 /** Applies what came between the snapshots and their adoption. Gives how many outcomes that was. */
 export async function catchUp(
   game: RemoteGame,
-  { generation, undo }: Pick<Run, 'generation' | 'undo'>,
+  run: Pick<Run, 'generation' | 'undo' | 'replays'>,
 ): Promise<number> {
+  const { generation } = run;
+  const restored = run.undo && !run.replays;
   const levels = new Debts((await game.levels()).map(({ level: { id }, owed }) => ({ id, owed })));
   // A level may owe the outcome of a player who is too new to be listed.
   if (levels.any) await sleep(INDEX_LAG_MS);
@@ -63,7 +65,7 @@ export async function catchUp(
 
   // A rebuilt level holds what its players' snapshots hold. A restored one holds a run of its own positions.
   const worthReading = listed.filter(
-    ({ owed, sequence, covered }) => owed || (levels.any && (undo || sequence > covered)),
+    ({ owed, sequence, covered }) => owed || (levels.any && (restored || sequence > covered)),
   );
   let outcomes = 0;
   await game.readLogs(worthReading, (log, { id, covered }) => {
@@ -72,7 +74,7 @@ export async function catchUp(
       const toPlayer = players.offer(id, { order: record.sequence, record });
       const toLevel =
         position !== undefined &&
-        (undo || record.sequence > covered) &&
+        (restored || record.sequence > covered) &&
         levels.offer(record.outcome.level, { order: position, record });
       if (toPlayer || toLevel) outcomes++;
     }

@@ -52,7 +52,7 @@ export async function rebuildGame(game: RemoteGame, request: RebuildRequest): Pr
 
   const model = resumed ? unfinished.model : request.model;
   const run = await game.post<Run>('/rebuild', { step: 'begin', undo, model });
-  if (undo) {
+  if (undo && !run.replays) {
     onPhase?.('Restoring the previous generation');
     await stepEveryone(game, 'restore', run);
     return describe(run, await switchOver(game, run, request));
@@ -63,7 +63,7 @@ export async function rebuildGame(game: RemoteGame, request: RebuildRequest): Pr
   const { players, levels, terms, ...counts } = await replayLog(
     game,
     { ...settings, model: run.model ?? settings.model },
-    run.cutOff,
+    run,
   );
   onPhase?.('Staging');
   const stage = { step: 'stage', generation: run.generation };

@@ -3,6 +3,7 @@ import pMap from 'p-map';
 import { readPages } from '../../analysis/pages.ts';
 import { pack } from '../../service/platform/batching.ts';
 import {
+  isVoidIn,
   type ListedLevel,
   type ListedPlayer,
   type LogPage,
@@ -22,11 +23,14 @@ const POLL_MS = 250;
 export const bytesOf = (item: unknown): number => Buffer.byteLength(JSON.stringify(item)) + 1;
 
 /** A grade goes with the outcome that it grades, even if it came after that was flagged. */
-export function voidTest(log: readonly LogEntry[]): (entry: LogEntry) => boolean {
+export function voidTest(
+  log: readonly LogEntry[],
+  run: { voidsBefore?: number | undefined } = {},
+): (entry: LogEntry) => boolean {
   const flagged = new Set<string | undefined>(
-    log.flatMap((entry) => (entry.void ? entry.record.outcome.id : [])),
+    log.flatMap((entry) => (isVoidIn(run, entry) ? entry.record.outcome.id : [])),
   );
-  return (entry) => entry.void ?? flagged.has(entry.record.outcome.grades);
+  return (entry) => isVoidIn(run, entry) || flagged.has(entry.record.outcome.grades);
 }
 
 /** Reads and writes a whole game through the API, a bounded piece at a time. */
@@ -70,8 +74,12 @@ export class RemoteGame {
     return this.#list('/repair/players', generation ? { generation: String(generation) } : {});
   }
 
-  levels(): Promise<ListedLevel[]> {
-    return this.#list('/repair/levels', {});
+  /** With `voidsBefore` they come ready for a replay, which takes several reads for each, and so smaller pages. */
+  levels(voidsBefore?: number): Promise<ListedLevel[]> {
+    return this.#list(
+      '/repair/levels',
+      voidsBefore === undefined ? {} : { voidsBefore: String(voidsBefore), limit: String(MAX_PER_STEP) },
+    );
   }
 
   /** Hands `visit` each player's whole log, by sequence number. */

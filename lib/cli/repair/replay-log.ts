@@ -10,7 +10,7 @@ import {
 import { createPlayer } from '../../core/player.ts';
 import type { Terms } from '../../core/rating/model.ts';
 import type { Settings } from '../../core/settings.ts';
-import type { Snapshot } from '../../service/repair/store.ts';
+import type { Run, Snapshot } from '../../service/repair/store.ts';
 import { type RemoteGame, voidTest } from './remote-game.ts';
 
 export interface Replayed {
@@ -24,6 +24,7 @@ export interface Replayed {
 interface Queued extends Logged {
   /** When it was received, or when the player's outcome before it was, if that is later. */
   at: number;
+  ref: string | undefined;
 }
 
 function byArrival(a: Queued, b: Queued): number {
@@ -33,17 +34,22 @@ function byArrival(a: Queued, b: Queued): number {
 }
 
 /** Rates the log up to the cut-off, in memory. */
-export async function replayLog(game: RemoteGame, settings: Settings, cutOff: number): Promise<Replayed> {
+export async function replayLog(
+  game: RemoteGame,
+  settings: Settings,
+  run: Pick<Run, 'cutOff' | 'voidsBefore' | 'generation'>,
+): Promise<Replayed> {
+  const { cutOff } = run;
   const queue: Queued[] = [];
   const covered = { players: new Map<string, number>(), levels: new Map<string, number>() };
   let voided = 0;
   await game.readLogs(await game.players(), (log, { id }) => {
     let count = 0;
     let at = 0;
-    const isVoid = voidTest(log);
+    const isVoid = voidTest(log, run);
     for (const entry of log) {
-      const { record, position } = entry;
-      const { outcome, receivedAt, sequence, moves, excluded } = record;
+      const { record, position, ref } = entry;
+      const { outcome, receivedAt, sequence, moves, excluded, counts, verdict, guest } = record;
       // Stopping at the first that is late, missing or not yet in its level lets one number say what is covered.
       if (receivedAt > cutOff || sequence !== count + 1 || !position) break;
       count++;
@@ -53,15 +59,28 @@ export async function replayLog(game: RemoteGame, settings: Settings, cutOff: nu
       } else {
         at = Math.max(at, receivedAt);
         // The id is dropped and the player's is shared, since the whole log is held at once.
-        queue.push({ outcome: { ...outcome, id: '', player: id }, receivedAt, moves, excluded, at });
+        queue.push({
+          outcome: { ...outcome, id: '', player: id },
+          receivedAt,
+          moves,
+          excluded,
+          counts,
+          verdict,
+          guest,
+          ref,
+          at,
+        });
       }
     }
     if (count > 0) covered.players.set(id, count);
   });
 
-  const rebuild = new Rebuild(compileRules(settings, 0), await game.levels());
+  const rebuild = new Rebuild(
+    compileRules(settings, 0),
+    await game.levels(run.voidsBefore ?? run.generation),
+  );
   // The sort is stable, which keeps each player's sequence.
-  for (const logged of queue.sort(byArrival)) rebuild.record(logged);
+  for (const logged of queue.sort(byArrival)) rebuild.record(logged, logged.ref);
   rebuild.finish(cutOff);
 
   return {

@@ -1,5 +1,8 @@
 import type { Level } from '../level.ts';
-import { type Ordering, type Place, placeLevel, toListing } from '../selection/listing.ts';
+import type { Listing, TaskGroup } from '../selection/listing.ts';
+import { groupOf, type Ordering, type Place, placeLevel, toListing } from '../selection/listing.ts';
+import type { Page } from '../selection/source.ts';
+import { GROUP_SAMPLE } from '../selection/source.ts';
 import { MemoryIndex } from './memory-index.ts';
 
 /** A game's levels, with each index built when first asked for, so that a replay pays for none. */
@@ -8,13 +11,44 @@ export class MemoryCatalogue {
   readonly #places = new Map<string, Place | undefined>();
   readonly #pools = new Map<string, Map<Ordering, MemoryIndex>>();
 
+  readonly #groups = new Map<string, MemoryIndex>();
+
   get levels(): ReadonlyMap<string, Level> {
     return this.#levels;
   }
 
   put(level: Level): void {
-    if (this.#pools.size > 0) this.#relist(level, this.#levels.get(level.id));
+    const old = this.#levels.get(level.id);
+    if (this.#pools.size > 0) this.#relist(level, old);
+    this.#regroup(level, old);
     this.#levels.set(level.id, level);
+  }
+
+  sample(pool: string, group: TaskGroup, offset: number): readonly Listing[] {
+    const walk = this.#group(pool, group).walk({
+      pool,
+      ordering: 'chance',
+      shard: 0,
+      direction: 1,
+      bucket: 0,
+      offset,
+      whole: true,
+    });
+    return (walk(GROUP_SAMPLE) as Page).listings;
+  }
+
+  #group(pool: string, group: TaskGroup): MemoryIndex {
+    const index = this.#groups.get(`${pool} ${group}`) ?? new MemoryIndex('chance');
+    this.#groups.set(`${pool} ${group}`, index);
+    return index;
+  }
+
+  #regroup(level: Level, old: Level | undefined): void {
+    const [from, to] = [old && groupOf(old), groupOf(level)];
+    if (from === to && level.pool === old?.pool) return;
+    if (old && from) this.#group(old.pool, from).remove(level.id);
+    const place = to && placeLevel(level, undefined);
+    if (to && place) this.#group(level.pool, to).put(toListing(level, place));
   }
 
   ordering(pool: string, order: Ordering): MemoryIndex {

@@ -1,27 +1,34 @@
+import { isStray } from '../catalogue.ts';
 import { compileRules } from '../compile-rules.ts';
 import { type Enrolment, enrol, rulesFor } from '../experiments/enrolment.ts';
 import { createLevel, editLevel, type Level, type LevelEdit } from '../level.ts';
-import type { Outcome, OutcomeRecord } from '../outcome.ts';
+import type { Outcome, OutcomeRecord, QueuedOutcome } from '../outcome.ts';
 import type { Player } from '../player.ts';
 import { startPlayer } from '../player.ts';
 import type { Rules } from '../rules.ts';
+import { noteGold } from '../science/state.ts';
+import type { CountedAnswer } from '../science/votes.ts';
+import { learnScience } from '../science/votes.ts';
 import { WHOLE_POOL_LIMIT } from '../selection/constants.ts';
 import { createForecaster } from '../selection/forecaster.ts';
+import type { Hold } from '../selection/holds.ts';
+import { addHold } from '../selection/holds.ts';
 import type { Ask } from '../selection/picker.ts';
 import type { NextReply } from '../selection/reply.ts';
 import type { Cycle } from '../selection/seen.ts';
 import { selectLevels } from '../selection/select.ts';
-import { HOLD_MS, type LevelSource, runNow } from '../selection/source.ts';
+import { type LevelSource, runNow } from '../selection/source.ts';
 import type { Settings } from '../settings.ts';
+import type { Arrival } from './judge.ts';
 import { MemoryCatalogue } from './memory-catalogue.ts';
 import { type Logged, rerate } from './rebuild.ts';
-import { applyToLevel, applyToPlayer, learnTerms, recycle } from './steps.ts';
+import { applyToLevel, applyToPlayer, isCountedAnswer, learnTerms, recycle } from './steps.ts';
 
 const overflowKey = (player: string, { pool, cycle }: Cycle): string => `${pool} ${cycle} ${player}`;
 
 /**
  * Loads, calls the engine's steps and saves, all in memory. It trusts its input and remembers no outcome ids,
- * so its size depends on players and levels alone. `createEngine` adds the checks.
+ * so its size depends on players, levels and tasks' answers alone. `createEngine` adds the checks.
  */
 export class MemoryGame {
   readonly #rules: Rules;
@@ -29,7 +36,10 @@ export class MemoryGame {
   readonly #catalogue = new MemoryCatalogue();
   readonly #overflows = new Map<string, Set<number>>();
   readonly #enrolments = new Map<string, Enrolment>();
-  readonly #holds = new Map<string, { player: string; until: number }>();
+  readonly #holds = new Map<string, readonly Hold[]>();
+  readonly #answers = new Map<string, CountedAnswer[]>();
+  /** The outcome with each level's best score. */
+  readonly #best = new Map<string, Outcome>();
 
   /** A game that will never be asked for `next` can say so, and need not remember who has seen what. */
   constructor(settings: Settings, { selects = true }: { selects?: boolean } = {}) {
@@ -50,26 +60,40 @@ export class MemoryGame {
   }
 
   editLevel(edit: LevelEdit): void {
-    this.#catalogue.put(editLevel(this.#rules, this.#level(edit.id), edit));
+    this.putLevel(editLevel(this.#rules, this.#level(edit.id), edit));
+  }
+
+  putLevel(level: Level): void {
+    if (level.gold !== undefined) this.#rules.science = noteGold(this.#rules.science, level.gold);
+    this.#catalogue.put(level);
+  }
+
+  answers(level: string): readonly CountedAnswer[] {
+    return this.#answers.get(level) ?? [];
+  }
+
+  best(level: string): Outcome | undefined {
+    return this.#best.get(level);
+  }
+
+  /** The position of a level's latest outcome. */
+  position(id: string): number {
+    const { wins, losses, skips, done } = this.#level(id).tally;
+    return wins + losses + skips + done;
   }
 
   /** Applies an outcome to its player and its level, adding either if it is new. */
-  record(outcome: Outcome, receivedAt: number): OutcomeRecord {
-    const rules = this.#rules;
+  record(outcome: QueuedOutcome, receivedAt: number, arrival?: Omit<Arrival, 'receivedAt'>): OutcomeRecord {
     const level = this.#level(outcome.level);
     const { player, record, overflow } = applyToPlayer(
       this.#rulesOf(outcome.player),
       this.#player(outcome.player),
       level,
       outcome,
-      {
-        receivedAt,
-      },
+      { receivedAt, ...arrival },
     );
-    const records = [record];
     this.#players.set(player.id, player);
-    this.#catalogue.put(applyToLevel(rules, level, records));
-    rules.terms = learnTerms(rules, records);
+    this.#applyToLevel(level, record);
     if (overflow) {
       const key = overflowKey(player.id, overflow);
       this.#overflows.set(key, (this.#overflows.get(key) ?? new Set<number>()).add(overflow.ordinal));
@@ -83,8 +107,7 @@ export class MemoryGame {
     const [before, level] = [this.#player(logged.outcome.player), this.#level(logged.outcome.level)];
     const { player, record } = rerate(rules, before, level, logged);
     this.#players.set(player.id, { ...player, excluded: before.excluded });
-    this.#catalogue.put(applyToLevel(rules, level, [record]));
-    rules.terms = learnTerms(rules, [record]);
+    this.#applyToLevel(level, record);
     return record;
   }
 
@@ -108,6 +131,18 @@ export class MemoryGame {
     return createForecaster(this.#rules, this.#player(playerId), time).ofLevel(this.#level(levelId));
   }
 
+  #applyToLevel(level: Level, record: OutcomeRecord): void {
+    const rules = this.#rules;
+    const next = applyToLevel(rules, level, record);
+    this.#catalogue.put(next);
+    rules.terms = learnTerms(rules, [record]);
+    rules.science = learnScience(rules, level, record);
+    if (!rules.selects) return;
+    if (next.best !== level.best) this.#best.set(level.id, record.outcome);
+    if (isCountedAnswer(level, record))
+      this.#answers.set(level.id, [...this.answers(level.id), { record, position: this.position(level.id) }]);
+  }
+
   #rulesOf(player: string): Rules {
     return this.#enrolments.size === 0 ? this.#rules : rulesFor(this.#rules, this.#enrolments.get(player));
   }
@@ -129,12 +164,13 @@ export class MemoryGame {
       },
       walk: (start) => this.#catalogue.ordering(start.pool, start.ordering).walk(start),
       levels: (ids) => ids.map((id) => this.levels.get(id)),
-      hold: (level) => {
-        const held = this.#holds.get(level);
-        if (held && held.player !== playerId && held.until > time) return false;
-        this.#holds.set(level, { player: playerId, until: time + HOLD_MS });
-        return true;
+      sample: (pool, group, offset) => this.#catalogue.sample(pool, group, offset),
+      hold: (level, most) => {
+        const holds = addHold(this.#holds.get(level.id) ?? [], level, playerId, most, time);
+        if (holds) this.#holds.set(level.id, holds);
+        return holds !== undefined;
       },
+      hasStrays: () => [...this.levels.values()].some((level) => isStray(this.#rules, level)),
       inOverflow: (cycle, ordinals) => {
         const stored = this.#overflows.get(overflowKey(playerId, cycle));
         return ordinals.map((ordinal) => stored?.has(ordinal) ?? false);

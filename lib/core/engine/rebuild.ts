@@ -1,22 +1,35 @@
 import { createLevel, editLevel, type Level, type LevelEdit } from '../level.ts';
-import type { OutcomeRecord } from '../outcome.ts';
+import type { Judgement, OutcomeRecord } from '../outcome.ts';
 import { createPlayer, type Player } from '../player.ts';
 import type { Rules } from '../rules.ts';
-import { levelsAreFrozen } from '../rules.ts';
+import { verdictOn } from '../science/answers.ts';
+import { regrade } from '../science/votes.ts';
 import { applyToLevel, applyToPlayer, learnTerms, type PlayerStep } from './steps.ts';
 
 // Ratings are the part of a player or level that a rebuild replaces. The rest, such as seen levels and the
 // catalogue's fields, stays as it is.
-export type PlayerRatings = Pick<Player, 'estimate' | 'tally' | 'profile'>;
+export type PlayerRatings = Pick<Player, 'estimate' | 'tally' | 'profile' | 'volunteer' | 'gold'>;
 /** They note the seed and revision that they took in, so that later edits can be made to it too. */
-export type LevelRatings = Pick<Level, 'estimate' | 'tally' | 'learned' | 'seed' | 'revision'>;
+export type LevelRatings = Pick<
+  Level,
+  'estimate' | 'tally' | 'learned' | 'seed' | 'revision' | 'results' | 'counted' | 'best'
+>;
 
-export function playerRatings({ estimate, tally, profile }: PlayerRatings): PlayerRatings {
-  return { estimate, tally, profile };
+export function playerRatings({ estimate, tally, profile, volunteer, gold }: PlayerRatings): PlayerRatings {
+  return { estimate, tally, profile, volunteer, gold };
 }
 
-export function levelRatings({ estimate, tally, learned, seed, revision }: LevelRatings): LevelRatings {
-  return { estimate, tally, learned, seed, revision };
+export function levelRatings({
+  estimate,
+  tally,
+  learned,
+  seed,
+  revision,
+  results,
+  counted,
+  best,
+}: LevelRatings): LevelRatings {
+  return { estimate, tally, learned, seed, revision, results, counted, best };
 }
 
 /** Without ratings, the player is rated as a new one. */
@@ -35,25 +48,18 @@ export function withLevelRatings(rules: Rules, level: Level, ratings?: LevelRati
 }
 
 /** All that rating an outcome again needs of its record. */
-export type Logged = Pick<OutcomeRecord, 'outcome' | 'receivedAt' | 'moves' | 'excluded'>;
+export type Logged = Pick<OutcomeRecord, 'outcome' | 'receivedAt' | 'guest'> & Judgement;
 
-const NO_TUTORIAL: Rules['tutorialSteps'] = new Map();
+/** A logged outcome as the level's present gold or answer would judge it. Nothing, for a grade that has lost its ground. */
+export function rejudge<Entry extends Logged>(level: Level, logged: Entry): Entry | undefined {
+  if (logged.verdict) return { ...logged, verdict: verdictOn(level, logged.outcome) ?? logged.verdict };
+  const outcome = regrade(level, logged.outcome);
+  return outcome === logged.outcome ? logged : outcome && { ...logged, outcome };
+}
 
-/** Rates a logged outcome again. Whose rating it moves was settled when it was played, whatever the settings say now. */
+/** Rates a logged outcome again. What it counts for was settled when it was played, whatever the settings say now. */
 export function rerate(rules: Rules, player: Player, level: Level, logged: Logged): PlayerStep {
-  const { outcome, receivedAt, moves, excluded } = logged;
-  const frozenLevels = moves === 'player';
-  const wasTutorial = moves === 'neither' && (outcome.result === 'win' || outcome.result === 'loss');
-  const then: Rules = {
-    ...rules,
-    settings:
-      frozenLevels === levelsAreFrozen(rules.settings)
-        ? rules.settings
-        : { ...rules.settings, frozenLevels, experiment: null },
-    tutorialSteps: wasTutorial ? new Map([[level.id, 0]]) : NO_TUTORIAL,
-  };
-  const asThen = player.excluded === excluded ? player : { ...player, excluded };
-  return applyToPlayer(then, asThen, level, outcome, { receivedAt });
+  return applyToPlayer(rules, player, level, logged.outcome, logged, logged);
 }
 
 /** What this model would have told the level of an outcome that another model recorded. */
@@ -63,28 +69,32 @@ export function restate(rules: Rules, level: Level, record: OutcomeRecord): Outc
   return { ...record, forecast, evidence };
 }
 
-/** A level's revision from the time `at`, with the last guess at its rating that was made while it stood. */
+/** An edit of a level's guess or revision. The first is what it was added with. */
 export interface Revision extends Pick<LevelEdit, 'rating' | 'deviation' | 'revision'> {
   /** Absent for the first of a level that an outcome added, and not the catalogue. */
   at?: number | undefined;
 }
 
-/** Sums up a level's edits, given in order. The first revision is the one that it was added with. */
-export function revisionsOf(edits: Iterable<{ at: number; edit: LevelEdit }>, addedAt?: number): Revision[] {
-  const past: Revision[] = [];
-  let current: Revision | undefined;
-  for (const { at, edit } of edits) {
-    const revision = edit.revision ?? current?.revision;
-    const revised = current !== undefined && String(revision) !== String(current.revision);
-    if (current && revised) past.push(current);
-    current = {
-      at: revised ? at : (current?.at ?? addedAt),
-      rating: edit.rating ?? current?.rating,
-      deviation: edit.deviation ?? current?.deviation,
-      revision,
-    };
+export interface LoggedEdit {
+  at: number;
+  edit: LevelEdit;
+  /** No outcome had moved the level yet, though some may have been in the queue. */
+  unplayed?: boolean | undefined;
+}
+
+/** The edits that matter to a rebuild, given all of them in order. Those that came before any play are summed up. */
+export function revisionsOf(edits: readonly LoggedEdit[], addedAt?: number): Revision[] {
+  const revisions: Revision[] = [{ at: addedAt }];
+  for (const [index, { at, edit, unplayed }] of edits.entries()) {
+    const given = Object.entries({
+      rating: edit.rating,
+      deviation: edit.deviation,
+      revision: edit.revision,
+    }).filter(([, value]) => value !== undefined);
+    if (unplayed || index === 0) Object.assign(revisions[0] ?? {}, Object.fromEntries(given));
+    else if (given.length > 0) revisions.push({ at, ...Object.fromEntries(given) });
   }
-  return current ? [...past, current] : past;
+  return revisions;
 }
 
 export interface LevelHistory {
@@ -117,14 +127,16 @@ export class Rebuild {
       .reverse();
   }
 
-  record(logged: Logged): void {
+  record(given: Logged, ref?: string): void {
     const { rules } = this;
-    const { player: id, level: levelId } = logged.outcome;
-    this.#advance(logged.receivedAt);
+    const { player: id, level: levelId } = given.outcome;
+    this.#advance(given.receivedAt);
     const level = this.#level(levelId);
+    const logged = rejudge(level, given);
+    if (!logged) return;
     const { player, record } = rerate(rules, this.players.get(id) ?? createPlayer(rules, id), level, logged);
     this.players.set(id, player);
-    this.levels.set(levelId, applyToLevel(rules, level, [record]));
+    this.levels.set(levelId, { ...level, ...levelRatings(applyToLevel(rules, level, record, ref)) });
     rules.terms = learnTerms(rules, [record]);
   }
 

@@ -1,19 +1,16 @@
+import { clamp } from '../arithmetic.ts';
 import { withBit } from '../bitmap.ts';
 import { addToProfile } from '../components/profile.ts';
 import type { Level } from '../level.ts';
-import {
-  creditOf,
-  type Moves,
-  type Outcome,
-  type OutcomeRecord,
-  playedAt,
-  type QueuedOutcome,
-  type Receipt,
-} from '../outcome.ts';
+import { countedResults } from '../level.ts';
+import type { Judgement } from '../outcome.ts';
+import { asRated, creditOf, type OutcomeRecord, playedAt, type QueuedOutcome } from '../outcome.ts';
 import { FIRST_RUN, type Player, type Run } from '../player.ts';
 import type { Rating, Terms } from '../rating/model.ts';
+import { hasTag, tagOf, withTag } from '../recent.ts';
 import type { Rules } from '../rules.ts';
-import { levelsAreFrozen } from '../rules.ts';
+import { learnFromAnswer } from '../science/answers.ts';
+import { takeVote } from '../science/votes.ts';
 import {
   type Cycle,
   INLINE_ORDINALS,
@@ -24,7 +21,9 @@ import {
   startCycle,
 } from '../selection/seen.ts';
 import { grantSkills } from '../selection/skills.ts';
-import { addResult } from '../tally.ts';
+import { addResult, countResults } from '../tally.ts';
+import type { Arrival } from './judge.ts';
+import { judge } from './judge.ts';
 
 export interface PlayerStep {
   player: Player;
@@ -34,11 +33,6 @@ export interface PlayerStep {
 
 function ratingOf({ rating, deviation }: Rating): Rating {
   return { rating, deviation };
-}
-
-function whoMoves(rules: Rules, player: Player, { result }: Outcome, isTutorial: boolean): Moves {
-  if (isTutorial || result === 'skip' || result === 'done') return 'neither';
-  return levelsAreFrozen(rules.settings) || player.excluded ? 'player' : 'both';
 }
 
 function continueRun({ settings }: Rules, run: Run | undefined, lost: boolean): Run | undefined {
@@ -54,73 +48,108 @@ export function applyToPlayer(
   player: Player,
   level: Level,
   outcome: QueuedOutcome,
-  receipt: Receipt,
+  arrival: Arrival,
+  { moves, excluded, counts, verdict, vote, unproven }: Judgement = judge(
+    rules,
+    player,
+    level,
+    outcome,
+    arrival,
+  ),
 ): PlayerStep {
   const { model, terms } = rules;
   const tutorialStep = rules.tutorialSteps.get(level.id);
   const isTutorial = tutorialStep !== undefined;
-  const moves = whoMoves(rules, player, outcome, isTutorial);
+  const rated = asRated({ outcome, verdict });
 
-  const attempt = { level: level.id, skills: level.skills, time: playedAt(outcome, receipt.receivedAt) };
+  const attempt = { level: level.id, skills: level.skills, time: playedAt(outcome, arrival.receivedAt) };
   const update =
     moves === 'neither'
       ? undefined
-      : model.ratePlayer(terms, player.estimate, level.estimate, attempt, creditOf(outcome));
+      : model.ratePlayer(terms, player.estimate, level.estimate, attempt, creditOf(rated));
   const estimate = update?.estimate ?? player.estimate;
   const { pool, ordinal } = level;
-  const { result } = outcome;
+  const { result } = rated;
+  const isAnswer = outcome.result === 'done';
   // A grade is not a play of its own: its `done` outcome was.
   const isPlay = !isTutorial && outcome.grades === undefined;
   const isSeen = isPlay && rules.selects;
-  const leaves = isSeen && (rules.settings.leavesPool === 'seen' || result === 'win' || result === 'done');
+  const leaves = isSeen && (rules.settings.leavesPool === 'seen' || result === 'win' || isAnswer);
   let { seen } = player;
-  if (leaves) seen = markSeen(seen, pool, ordinal, result === 'done');
+  if (leaves) seen = markSeen(seen, pool, ordinal, isAnswer);
   else if (isSeen) seen = markTried(seen, pool, ordinal);
   const overflows = leaves && ordinal >= INLINE_ORDINALS;
 
+  const played: Player = {
+    ...player,
+    sequence: player.sequence + 1,
+    estimate,
+    tally: addResult(player.tally, rated),
+    tutorial: isTutorial ? withBit(player.tutorial, tutorialStep) : player.tutorial,
+    seen,
+    lastLevel: isPlay ? ordinal : player.lastLevel,
+    skills: result === 'win' ? grantSkills(rules.chain, player.skills, level.skills) : player.skills,
+    run: isPlay ? continueRun(rules, player.run, result === 'loss') : player.run,
+    profile: outcome.components ? addToProfile(player.profile, outcome.components) : player.profile,
+  };
+  const record: OutcomeRecord = {
+    outcome,
+    receivedAt: arrival.receivedAt,
+    key: arrival.key,
+    guest: arrival.guest,
+    sequence: player.sequence + 1,
+    settings: rules.version,
+    experiment: rules.arm && rules.settings.experiment?.name,
+    arm: rules.arm,
+    before: ratingOf(player.estimate),
+    after: ratingOf(estimate),
+    against: ratingOf(level.estimate),
+    forecast: update?.forecast ?? model.forecast(terms, player.estimate, level.estimate, attempt),
+    moves,
+    excluded,
+    counts,
+    verdict,
+    vote,
+    unproven,
+    evidence: update?.evidence,
+  };
   return {
-    player: {
-      ...player,
-      sequence: player.sequence + 1,
-      estimate,
-      tally: addResult(player.tally, outcome),
-      tutorial: isTutorial ? withBit(player.tutorial, tutorialStep) : player.tutorial,
-      seen,
-      lastLevel: isPlay ? ordinal : player.lastLevel,
-      skills: result === 'win' ? grantSkills(rules.chain, player.skills, level.skills) : player.skills,
-      run: isPlay ? continueRun(rules, player.run, result === 'loss') : player.run,
-      profile: outcome.components ? addToProfile(player.profile, outcome.components) : player.profile,
-    },
-    record: {
-      outcome,
-      receivedAt: receipt.receivedAt,
-      key: receipt.key,
-      sequence: player.sequence + 1,
-      settings: rules.version,
-      experiment: rules.arm && rules.settings.experiment?.name,
-      arm: rules.arm,
-      before: ratingOf(player.estimate),
-      after: ratingOf(estimate),
-      against: ratingOf(level.estimate),
-      forecast: update?.forecast ?? model.forecast(terms, player.estimate, level.estimate, attempt),
-      moves,
-      excluded: player.excluded,
-      evidence: update?.evidence,
-    },
+    player: learnFromAnswer(rules, played, level, record),
+    record,
     overflow: overflows ? { pool, cycle: seenIn(player.seen, pool).cycle, ordinal } : undefined,
   };
 }
 
-/** The level's side of outcomes that their players have already taken. */
-export function applyToLevel(rules: Rules, level: Level, records: readonly OutcomeRecord[]): Level {
-  let { estimate, tally, learned } = level;
-  for (const record of records) {
-    tally = addResult(tally, record.outcome);
-    if (record.moves !== 'both') continue;
-    estimate = rules.model.rateLevel(rules.terms, estimate, record, creditOf(record.outcome));
-    learned = true;
+/** A level with no limit remembers a few players, in case it is given one. */
+const PLAYERS_REMEMBERED = { least: 16, most: 250 };
+
+/** Whether a record is its player's one voice on this level. */
+export function isNewVoice({ counted }: Level, { counts, outcome }: OutcomeRecord): boolean {
+  return counts === true && !hasTag(counted, tagOf(outcome.player));
+}
+
+/** The level's side of an outcome that its player has already taken. `ref` names the outcome, if it has a score. */
+export function applyToLevel(rules: Rules, level: Level, record: OutcomeRecord, ref = ''): Level {
+  const rated = asRated(record);
+  const next = { ...level, tally: addResult(level.tally, rated), results: countedResults(level) };
+  if (record.moves === 'both') {
+    next.estimate = rules.model.rateLevel(rules.terms, level.estimate, record, creditOf(rated));
+    next.learned = true;
   }
-  return { ...level, estimate, tally, learned };
+  if (record.counts === undefined) {
+    next.results += countResults(next.tally) - countResults(level.tally);
+    return next;
+  }
+
+  const { score } = rated;
+  if (score !== undefined && !record.guest && !record.excluded && score > (level.best?.score ?? -Infinity))
+    next.best = { score, ref };
+  if (!isNewVoice(level, record)) return next;
+  const { least, most } = PLAYERS_REMEMBERED;
+  const wanted = record.vote && !record.verdict ? most : (level.retireAfter ?? 0);
+  next.results++;
+  next.counted = withTag(level.counted, tagOf(rated.player), clamp(wanted, least, most));
+  return takeVote(rules, next, record);
 }
 
 /** The game-wide side. Unlike the other two it can spare a record, so nobody has to wait for it. */
@@ -128,7 +157,7 @@ export function learnTerms(rules: Rules, records: readonly OutcomeRecord[]): Ter
   let { terms } = rules;
   for (const record of records) {
     if (record.moves !== 'neither' && !record.excluded)
-      terms = rules.model.learn?.(terms, record, creditOf(record.outcome)) ?? terms;
+      terms = rules.model.learn?.(terms, record, creditOf(asRated(record))) ?? terms;
   }
   return terms;
 }
@@ -137,4 +166,10 @@ export function learnTerms(rules: Rules, records: readonly OutcomeRecord[]): Ter
 export function recycle(player: Player, cycle: Cycle): Player {
   const seen = startCycle(player.seen, cycle);
   return seen === player.seen ? player : { ...player, seen };
+}
+
+/** Whether a record belongs in its task's list of answers. A gold level keeps none, since it never ends. */
+export function isCountedAnswer(level: Level, record: OutcomeRecord): boolean {
+  const { answer, result } = record.outcome;
+  return answer !== undefined && result === 'done' && !record.verdict && isNewVoice(level, record);
 }

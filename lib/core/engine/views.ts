@@ -1,8 +1,12 @@
 import * as z from 'zod';
 import { componentsSchema, viewProfile } from '../components/profile.ts';
 import { idSchema } from '../input.ts';
-import { isRetired, type Level } from '../level.ts';
+import { countedResults, isRetired, type Level } from '../level.ts';
+import type { Outcome } from '../outcome.ts';
 import type { Player } from '../player.ts';
+import type { Task } from '../science/task.ts';
+import { TASK_STATES } from '../science/task.ts';
+import type { CountedAnswer } from '../science/votes.ts';
 
 const ratedViewSchema = z.object({
   id: idSchema,
@@ -30,6 +34,16 @@ export const levelViewSchema = ratedViewSchema.extend({
     .describe('Its results stopped fitting its rating within its last 1,000, so it was rated afresh.'),
   retireAfter: z.int().optional(),
   revision: z.union([z.int(), z.string()]).optional(),
+  gold: z.string().optional(),
+  results: z.int().describe('What counts towards `retireAfter`: one result for each player.'),
+  consensus: z
+    .object({ state: z.enum(TASK_STATES), answer: z.string(), confidence: z.number(), answers: z.int() })
+    .optional()
+    .describe("From a task's first answer on."),
+  best: z
+    .object({ score: z.number(), player: z.string(), id: z.string(), data: z.unknown().optional() })
+    .optional()
+    .describe('The outcome with the highest score that a trusted key has reported.'),
   data: z.unknown().optional(),
 });
 export type LevelView = z.output<typeof levelViewSchema>;
@@ -45,8 +59,39 @@ export function viewPlayer({
   return profile ? { ...view, components: viewProfile(profile) } : view;
 }
 
-export function viewLevel(level: Level, data?: unknown): LevelView {
-  const { skills, pool, active, retireAfter, revision } = level;
+export const answerViewSchema = z.object({
+  player: z.string(),
+  id: z.string().describe("The outcome's."),
+  answer: z.string(),
+  weight: z
+    .number()
+    .optional()
+    .describe("What it adds to the log odds of its label, by its player's record at the time."),
+  position: z.int().describe("Its place in the level's order."),
+  receivedAt: z.iso.datetime(),
+  void: z.boolean().optional().describe('The next rebuild leaves it out.'),
+});
+export type AnswerView = z.output<typeof answerViewSchema>;
+
+export function viewAnswer({ record: { outcome, vote, receivedAt }, position }: CountedAnswer): AnswerView {
+  const { player, id, answer = '' } = outcome;
+  return {
+    player,
+    id,
+    answer,
+    weight: vote?.weight,
+    position,
+    receivedAt: new Date(receivedAt).toISOString(),
+  };
+}
+
+function viewTask({ state, answer, confidence, answers }: Task): LevelView['consensus'] {
+  return { state, answer, confidence, answers };
+}
+
+/** `best` is the outcome that the level's own `best` refers to. */
+export function viewLevel(level: Level, data?: unknown, best?: Outcome): LevelView {
+  const { skills, pool, active, retireAfter, revision, gold, consensus } = level;
   // Fields after a spread would take fifty times as long.
   const catalogue = {
     skills: [...skills],
@@ -56,6 +101,10 @@ export function viewLevel(level: Level, data?: unknown): LevelView {
     changed: level.estimate.changed !== undefined,
     retireAfter,
     revision,
+    gold,
+    results: countedResults(level),
+    consensus: consensus && gold === undefined ? viewTask(consensus) : undefined,
+    best: best && { score: best.score ?? 0, player: best.player, id: best.id, data: best.data },
     data,
   };
   return Object.assign(viewPlayer(level), catalogue);

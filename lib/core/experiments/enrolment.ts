@@ -46,5 +46,10 @@ export function enrol({ settings: { experiment } }: Rules, applicant: Applicant)
 /** The rules that a player plays by: their arm's, or the game's own. */
 export function rulesFor(rules: Rules, enrolment: Enrolment | undefined): Rules {
   const ofArm = enrolment && rules.arms.get(enrolment.arm);
-  return ofArm ? { ...ofArm, terms: rules.terms } : rules;
+  return ofArm ? { ...ofArm, terms: rules.terms, science: rules.science } : rules;
+}
+
+/** What came before the enrolment, or with the request that made it, was played outside the experiment. */
+export function enrolmentAt(enrolment: Enrolment | undefined, receivedAt: number): Enrolment | undefined {
+  return enrolment && receivedAt > enrolment.enrolledAt ? enrolment : undefined;
 }

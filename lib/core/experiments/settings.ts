@@ -60,7 +60,7 @@ export const experimentSchema = z.strictObject({
   freezeLevels: z
     .boolean()
     .default(true)
-    .describe('For the whole game, so that no arm changes what another is served.'),
+    .describe('Holds settled ratings still, so that no arm changes what another is served.'),
 });
 export type Experiment = z.output<typeof experimentSchema>;
 export type Arm = z.output<typeof armSchema>;

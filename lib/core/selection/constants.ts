@@ -6,8 +6,11 @@ export const POLICY_NAMES = [
   'fixed-order',
   'most-informative',
   'fewest-results',
+  'consensus',
 ] as const;
 export type PolicyName = (typeof POLICY_NAMES)[number];
 
 /** A pool of up to this many levels is searched whole, which makes a pick exactly uniform. */
 export const WHOLE_POOL_LIMIT = 300;
+
+export const DEFAULT_POOL = 'default';

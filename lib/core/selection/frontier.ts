@@ -32,7 +32,7 @@ interface Front {
 interface Quest {
   source: LevelSource;
   policy: Policy;
-  seen: { pool: string };
+  pool: string;
   count: number;
   seed: number;
 }
@@ -53,7 +53,7 @@ export class Frontier {
   #leaps = 0;
 
   /** Without `mayLeap` it passes over nothing, and so can prove that a pool is used up. */
-  constructor({ source, policy, seen, count, seed }: Quest, mayLeap: boolean) {
+  constructor({ source, policy, pool, count, seed }: Quest, mayLeap: boolean) {
     this.#source = source;
     this.#policy = policy;
     this.#mayLeap = mayLeap;
@@ -68,7 +68,7 @@ export class Frontier {
     for (let turn = 0; turn < source.shards; turn++) {
       const shard = (firstShard + turn) % source.shards;
       for (const direction of directions)
-        this.#open({ pool: seen.pool, ordering: policy.ordering, shard, direction, bucket, offset }, 1);
+        this.#open({ pool, ordering: policy.ordering, shard, direction, bucket, offset }, 1);
     }
   }
 

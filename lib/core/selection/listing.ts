@@ -1,6 +1,7 @@
 import { clamp } from '../arithmetic.ts';
-import { isServable, type Level } from '../level.ts';
+import { countedResults, isServable, type Level } from '../level.ts';
 import { hashText } from '../random.ts';
+import type { Need, TaskState } from '../science/task.ts';
 import { countResults } from '../tally.ts';
 
 /**
@@ -50,6 +51,22 @@ export function resultsBucket(count: number): number {
   return count <= EXACT_RESULTS ? count : Math.min(TOP_BUCKET, 2 ** Math.floor(Math.log2(count)));
 }
 
+/** What `fewest-results` goes by. A task that waits for a proven volunteer comes last. */
+export function resultsRank(level: Level): number {
+  if (level.consensus?.ballot?.need === 'proven') return TOP_BUCKET;
+  const isTask = level.retireAfter !== undefined || level.consensus !== undefined;
+  return resultsBucket(isTask ? countedResults(level) : countResults(level.tally));
+}
+
+/** A pool with consensus is also listed in groups: its gold, its open tasks by need, and its closed ones by state. */
+export type TaskGroup = 'gold' | Need | Exclude<TaskState, 'open'>;
+
+export function groupOf({ gold, consensus, active }: Level): TaskGroup | undefined {
+  if (gold !== undefined) return active ? 'gold' : undefined;
+  if (consensus?.state !== 'open') return consensus?.state;
+  return active ? consensus.ballot?.need : undefined;
+}
+
 export function bucketOf(ordering: Ordering, place: Place): number {
   if (ordering === 'rating') return ratingBucket(place.rating);
   return ordering === 'results' ? place.results : 0;
@@ -61,7 +78,9 @@ export function bucketOf(ordering: Ordering, place: Place): number {
  */
 export function placeLevel(level: Level, previous: Place | undefined): Place | undefined {
   if (!isServable(level)) return undefined;
-  const results = resultsBucket(countResults(level.tally));
+  const rank = resultsRank(level);
+  // Started tasks are found by their group, so their count is not worth a write for each answer.
+  const results = level.consensus && rank < TOP_BUCKET ? Math.min(1, rank) : rank;
   const { rating, deviation } = level.estimate;
 
   if (!previous) return { rating, deviation, exact: true, results };

@@ -1,6 +1,7 @@
 import type { Level } from '../level.ts';
 import type { Random } from '../random.ts';
 import { MAX_DEVIATION, type Rating } from '../rating/model.ts';
+import { SETTLED_DEVIATION } from '../rules.ts';
 import { countResults } from '../tally.ts';
 import type { Forecaster } from './forecaster.ts';
 import {
@@ -10,7 +11,7 @@ import {
   type Ordering,
   POINTS_PER_BUCKET,
   RATING_TOLERANCE,
-  resultsBucket,
+  resultsRank,
   TOP_BUCKET,
 } from './listing.ts';
 
@@ -129,7 +130,7 @@ export function fixedOrder(order: readonly string[]): Policy {
 export const FEWEST_RESULTS: Policy = {
   ordering: 'results',
   startBucket: () => 0,
-  cost: ({ tally }) => resultsBucket(countResults(tally)),
+  cost: resultsRank,
   leastCost: ({ results }) => results,
   leastCostBetween: (low) => Math.max(0, low),
 };
@@ -153,8 +154,6 @@ export function mostInformative(forecaster: Forecaster, player: Rating): Policy 
 /** A level with fewer results than this is not yet fairly rated. */
 const RESULTS_TO_BE_RATED = 5;
 const PLAUSIBLE_DEVIATIONS = 3;
-/** A catalogue that gives a deviation this small has rated the level elsewhere. */
-const SETTLED_DEVIATION = 110;
 
 /**
  * The best fit among levels with too few results that might, for all we know, suit the player. Without this, a level

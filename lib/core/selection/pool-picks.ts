@@ -1,51 +1,61 @@
-import { hasOneResultToGo, type Level } from '../level.ts';
+import type { Level } from '../level.ts';
+import { resultsToGo } from '../level.ts';
 import { createRandom, scramble } from '../random.ts';
-import { levelsAreFrozen } from '../rules.ts';
 import type { PolicyName } from './constants.ts';
-import type { Pick, Picker } from './picker.ts';
+import type { Finder, Pick, Picker, Wish } from './picker.ts';
 import * as policies from './policies.ts';
-import { findLevels, type Search } from './search.ts';
-import { seenIn, startCycle } from './seen.ts';
+import { SciencePicker } from './science-picks.ts';
+import { findLevels } from './search.ts';
+import { closedTo, seenIn, startCycle } from './seen.ts';
 import { linksAhead } from './skills.ts';
-import { read, type Steps } from './source.ts';
+import type { Steps } from './source.ts';
+import { spread } from './spread.ts';
 
-/** How many other levels each further search tries, when someone else holds the one picked. */
-const SWAPS = [1, 3, 9, 18];
+/** The policies that would send everyone to the same level, so that each pick is held for its player. */
+const HOLDING: readonly PolicyName[] = ['fewest-results', 'consensus'];
+/** Picks past these are kept for playing offline, and are not worth a write each. */
+const MAX_HELD_PICKS = 10;
 
 /** The policies that match a level to the player. They follow the skill chain, and they explore. */
 const MATCHING: readonly PolicyName[] = ['windowed', 'closest', 'most-informative'];
-
-type Wish = Partial<Search> & { count: number; avoided?: readonly (number | undefined)[] };
 
 /** Picks for one player from one pool. */
 export class PoolPicker {
   readonly #picker: Picker;
   readonly #pool: string;
   readonly #policyName: PolicyName;
+  readonly #science: SciencePicker | undefined;
+  readonly #finder: Finder = (wish) => this.#find(wish);
   #picked = 0;
 
   constructor(picker: Picker, pool: string) {
     const { rules } = picker;
     this.#picker = picker;
     this.#pool = pool;
-    this.#policyName = rules.pools.get(pool)?.policy ?? rules.settings.policy;
+    const question = rules.questions.get(pool);
+    this.#policyName = rules.pools.get(pool)?.policy ?? (question ? 'consensus' : rules.settings.policy);
+    this.#science = question && new SciencePicker(picker, pool, question, this.#finder);
   }
 
   /** Fewer than `count` means that the pool has no more for this request. */
   *pick(count: number): Steps<Pick[]> {
+    if (this.#science) return yield* this.#pickScience(this.#science, count);
     const explored = yield* this.#explore(count);
     this.#picked += explored.length;
     const levels = explored.length < count ? yield* this.#findOrRecycle(count - explored.length) : [];
     this.#picked += levels.length;
     const picks: Pick[] = [];
     for (const level of levels)
-      picks.push({ level: yield* this.#holdOrSwap(level), reason: this.#policyName });
-    for (const level of explored) picks.push({ level: yield* this.#holdOrSwap(level), reason: 'exploring' });
+      picks.push({ level: yield* this.#spread(level, picks.length), reason: this.#policyName });
+    for (const level of explored)
+      picks.push({ level: yield* this.#spread(level, picks.length), reason: 'exploring' });
     return picks;
   }
 
   /** The matched level, between an easier and a harder one where the pool has them. */
   *pickChoices(): Steps<Pick[]> {
+    // An easier or a harder level would be one with a rating, which is to say gold.
+    if (this.#science) return (yield* this.pick(1)).map((pick) => ({ ...pick, choice: 'matched' }));
     const { forecaster, rules } = this.#picker;
     const [matched] = yield* this.#findOrRecycle(1);
     if (!matched) return [];
@@ -65,14 +75,37 @@ export class PoolPicker {
     ];
   }
 
+  *#pickScience(science: SciencePicker, count: number): Steps<Pick[]> {
+    const picks: Pick[] = [];
+    while (picks.length < count) {
+      const level = yield* this.#pickTaskOrGold(science);
+      if (!level) break;
+      picks.push({ level, reason: this.#policyName });
+      this.#picked++;
+    }
+    return picks;
+  }
+
+  *#pickTaskOrGold(science: SciencePicker): Steps<Level | undefined> {
+    const gold = yield* science.goldInTurn(this.#picked);
+    const finishes = !gold && this.#policyName === 'consensus' && this.#picked < MAX_HELD_PICKS;
+    const started = finishes ? yield* science.startedTask() : undefined;
+    if (started) return started;
+    // Looked for even in gold's turn, since a pool with no task left is finished.
+    const [task] = yield* this.#findOrRecycle(1);
+    if (!task) {
+      if (gold) this.#picker.taken.delete(gold.id);
+      return yield* science.goldToProve();
+    }
+    if (!gold) return yield* this.#spread(task, this.#picked);
+    this.#picker.taken.delete(task.id);
+    return gold;
+  }
+
   *#explore(count: number): Steps<Level[]> {
     const { rules, player, forecaster, seed } = this.#picker;
     // A newcomer's first level decides whether they stay, so it is never an experiment.
-    if (
-      !MATCHING.includes(this.#policyName) ||
-      levelsAreFrozen(rules.settings) ||
-      player.lastLevel === undefined
-    )
+    if (!MATCHING.includes(this.#policyName) || rules.settings.frozenLevels || player.lastLevel === undefined)
       return [];
     const explorations = Math.floor(count * rules.settings.explore + createRandom(~seed + this.#picked)());
     if (explorations === 0) return [];
@@ -111,32 +144,19 @@ export class PoolPicker {
     return levels;
   }
 
-  /** A level that needs one more result goes to one player at a time, unless nothing else is to be had. */
-  *#holdOrSwap(picked: Level): Steps<Level> {
-    if (yield* this.#hold(picked)) return picked;
-    for (const count of SWAPS) {
-      const others = yield* this.#find({ count, optional: true });
-      for (const [index, level] of others.entries()) {
-        if (!(yield* this.#hold(level))) continue;
-        // Those that were not tried may serve another of this request's swaps.
-        for (const { id } of others.slice(index + 1)) this.#picker.taken.delete(id);
-        return level;
-      }
-      if (others.length < count) break;
-    }
-    return picked;
-  }
-
-  *#hold(level: Level): Steps<boolean> {
-    return !hasOneResultToGo(level) || (yield* read(this.#picker.source.hold(level.id)));
+  #spread(picked: Level, place: number): Steps<Level> {
+    const holdsAll = HOLDING.includes(this.#policyName) && place < MAX_HELD_PICKS;
+    return spread(this.#picker, this.#finder, picked, (level) => holdsAll || resultsToGo(level) === 1);
   }
 
   *#find({ avoided = [], ...wish }: Wish): Steps<Level[]> {
     const { rules, player, source, seed, taken } = this.#picker;
     const levels = yield* findLevels({
       source,
-      policy: wish.policy ?? this.#policy(),
-      seen: wish.seen ?? seenIn(player.seen, this.#pool),
+      pool: this.#pool,
+      policy: wish.policy ?? this.#science?.tasksOnly(this.#policy()) ?? this.#policy(),
+      seen: closedTo(player.seen, wish.seen ?? seenIn(player.seen, this.#pool)),
+      among: wish.among,
       allows: ({ id, ordinal }) =>
         !taken.has(id) && !rules.tutorialSteps.has(id) && !avoided.includes(ordinal),
       count: wish.count,
@@ -163,6 +183,7 @@ export class PoolPicker {
       case 'fixed-order':
         return policies.fixedOrder(rules.settings.order);
       case 'fewest-results':
+      case 'consensus':
         return policies.FEWEST_RESULTS;
     }
   }

@@ -33,7 +33,12 @@ export type Offer = z.output<typeof offerSchema>;
 
 export const nextReplySchema = z.object({
   levels: z.array(offerSchema),
-  empty: z.enum(['nothing-left', 'rating-too-low']).optional().describe('Why there are no levels.'),
+  empty: z
+    .enum(['nothing-left', 'rating-too-low', 'levels-outside-pools'])
+    .optional()
+    .describe(
+      "Why there are no levels. The last means that the game's pools are empty, and its levels are in none of them.",
+    ),
   desiredWinRate: z.number(),
   window: z.number().describe('Half-width of the narrowest window that holds the levels picked.'),
   player: ratingViewSchema,

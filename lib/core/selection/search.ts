@@ -25,8 +25,11 @@ const MAX_MISSES = 7;
 export interface Search {
   source: LevelSource;
   policy: Policy;
-  /** The pool to search, and what the player has seen of it. */
-  seen: Seen;
+  pool: string;
+  /** The levels that the player is not to have. */
+  seen: readonly Seen[];
+  /** Search these alone, and not the pool's index. */
+  among?: readonly Listing[] | undefined;
   allows(listing: Listing): boolean;
   count: number;
   seed: number;
@@ -72,8 +75,8 @@ export function* findLevels(search: Search): Steps<Level[]> {
  * the lowest floor finds the best level after reading a page or two of the index and a few levels.
  */
 function* bestFirst(search: Search, mayLeap: boolean): Steps<Findings> {
-  const { source, policy, seen, count } = search;
-  const whole = (yield* read(source.whole(seen.pool, policy.ordering))) ?? (yield* listNamed(search));
+  const { source, policy, pool, count, among } = search;
+  const whole = among ?? (yield* read(source.whole(pool, policy.ordering))) ?? (yield* listNamed(search));
   const frontier = whole ? undefined : new Frontier(search, mayLeap);
   const candidates = new TinyQueue<Candidate>(toCandidates(search, whole ?? []), byRank);
   const finds: Find[] = [];
@@ -115,7 +118,10 @@ function* bestFirst(search: Search, mayLeap: boolean): Steps<Findings> {
         (tried) => tried.listing.ordinal >= FAR_ORDINALS && !unseen.includes(tried),
       ).length;
       usedUp =
-        mayLeap && !whole && (policy.aimed || search.optional) === true && misses >= MAX_MISSES * count;
+        mayLeap &&
+        whole === among &&
+        (policy.aimed || search.optional) === true &&
+        misses >= MAX_MISSES * count;
       batchSize = Math.min(LARGEST_BATCH, batchSize * 2);
     } else {
       break;
@@ -139,29 +145,35 @@ function* listNamed({ source, policy }: Search): Steps<Listing[] | undefined> {
 
 function toCandidates({ policy, seen, allows, seed }: Search, listings: readonly Listing[]): Candidate[] {
   return listings
-    .filter((listing) => !hasBit(seen.inline, listing.ordinal) && allows(listing))
+    .filter((listing) => !seen.some(({ inline }) => hasBit(inline, listing.ordinal)) && allows(listing))
     .map((listing) => ({ listing, cost: policy.leastCost(listing), lot: scramble(listing.hash ^ seed) | 0 }))
     .filter(({ cost }) => cost < Infinity);
 }
 
 function* withoutSeen({ source, seen }: Search, candidates: Candidate[]): Steps<Candidate[]> {
-  if (!seen.spilled) return candidates;
-  const ordinals = candidates
-    .map(({ listing }) => listing.ordinal)
-    .filter((ordinal) => ordinal >= INLINE_ORDINALS);
-  if (ordinals.length === 0) return candidates;
-  const answers = yield* read(source.inOverflow(seen, ordinals));
-  const stored = new Set(ordinals.filter((_, index) => answers[index]));
-  return candidates.filter(({ listing }) => !stored.has(listing.ordinal));
+  let unseen = candidates;
+  for (const set of seen.filter(({ spilled }) => spilled)) {
+    const far = unseen.filter(({ listing }) => listing.ordinal >= INLINE_ORDINALS);
+    if (far.length === 0) break;
+    const answers = yield* read(
+      source.inOverflow(
+        set,
+        far.map(({ listing }) => listing.ordinal),
+      ),
+    );
+    const stored = new Set(far.filter((_, index) => answers[index]));
+    unseen = unseen.filter((candidate) => !stored.has(candidate));
+  }
+  return unseen;
 }
 
 /** An index lags, so the level itself has the last word on its rating and on whether it is still served. */
-function* inspect({ source, policy, seen }: Search, candidates: Candidate[]): Steps<Find[]> {
+function* inspect({ source, policy, pool }: Search, candidates: Candidate[]): Steps<Find[]> {
   if (candidates.length === 0) return [];
   const levels = yield* read(source.levels(candidates.map(({ listing }) => listing.id)));
   return candidates.flatMap(({ lot }, index) => {
     const level = levels[index];
-    return level && level.pool === seen.pool && isServable(level)
+    return level && level.pool === pool && isServable(level)
       ? [{ level, lot, cost: policy.cost(level) }]
       : [];
   });

@@ -29,6 +29,11 @@ export function seenIn(all: readonly Seen[], pool: string): Seen {
   return all.find((seen) => seen.pool === pool) ?? { pool, cycle: 0, inline: '', spilled: false };
 }
 
+/** The sets whose levels a pool must not offer: its own, and any with an answer, since a task may have changed pools. */
+export function closedTo(all: readonly Seen[], own: Seen): Seen[] {
+  return [own, ...all.filter(({ pool, answered }) => answered && pool !== own.pool)];
+}
+
 function replace(all: readonly Seen[], changed: Seen): readonly Seen[] {
   const index = all.findIndex((seen) => seen.pool === changed.pool);
   return index === -1 ? [...all, changed] : all.with(index, changed);
@@ -60,7 +65,8 @@ export function markTried(all: readonly Seen[], pool: string, ordinal: number): 
 /** Cycles are numbered so that a repeated or late request to start one changes nothing. */
 export function startCycle(all: readonly Seen[], { pool, cycle }: Cycle): readonly Seen[] {
   const seen = seenIn(all, pool);
-  if (cycle <= seen.cycle) return all;
+  // A request to start one may have set out before the player's answer arrived.
+  if (cycle <= seen.cycle || seen.answered) return all;
   return replace(all, {
     ...seen,
     cycle,

@@ -1,7 +1,8 @@
-import { DEFAULT_POOL } from '../level.ts';
+import { createLevel } from '../level.ts';
 import { FIRST_RUN, type Player, progressOf } from '../player.ts';
 import { hashText } from '../random.ts';
 import type { Rules } from '../rules.ts';
+import { servedPools } from '../rules.ts';
 import { curveAt } from './curves.ts';
 import { createForecaster } from './forecaster.ts';
 import { pickOpeners } from './openers.ts';
@@ -11,6 +12,7 @@ import { PoolPicker } from './pool-picks.ts';
 import type { NextReply, Offer } from './reply.ts';
 import { type Cycle, isRepeat, seenIn } from './seen.ts';
 import type { LevelSource, Steps } from './source.ts';
+import { read } from './source.ts';
 
 export interface Selection {
   /** Without the levels' data, which the caller adds. */
@@ -49,7 +51,7 @@ export function* selectLevels(rules: Rules, player: Player, ask: Ask, source: Le
     window: Math.round(widenings(gap, window) * window * 1e9) / 1e9,
     player: { rating: player.estimate.rating, deviation: player.estimate.deviation },
   };
-  if (levels.length === 0) reply.empty = locked ? 'rating-too-low' : 'nothing-left';
+  if (levels.length === 0) reply.empty = yield* whyEmpty(picker, locked);
   if (rules.arm && experiment) reply.experiment = { name: experiment.name, arm: rules.arm };
   if (runLosses !== null) {
     const run = player.run ?? FIRST_RUN;
@@ -58,14 +60,26 @@ export function* selectLevels(rules: Rules, player: Player, ask: Ask, source: Le
   return { reply, cycles: picker.cycles };
 }
 
-function toOffer({ player, forecaster }: Picker, { level, reason, choice }: Pick): Offer {
-  const { id, pool, ordinal, estimate } = level;
+function* whyEmpty({ rules, source, ask }: Picker, locked: boolean): Steps<NextReply['empty']> {
+  if (locked) return 'rating-too-low';
+  if (ask.pool !== undefined) return 'nothing-left';
+  for (const pool of servedPools(rules)) {
+    const listings = yield* read(source.whole(pool, 'chance'));
+    if (!listings || listings.some(({ id }) => !rules.tutorialSteps.has(id))) return 'nothing-left';
+  }
+  return (yield* read(source.hasStrays())) ? 'levels-outside-pools' : 'nothing-left';
+}
+
+function toOffer({ rules, player, forecaster }: Picker, { level, reason, choice }: Pick): Offer {
+  const { id, pool, ordinal } = level;
+  // Only gold has a rating while it is served, so every level of such a pool is shown as a new one.
+  const shown = rules.questions.has(pool) ? createLevel(rules, id, ordinal) : level;
   const repeat =
     ordinal >= 0 && (ordinal === player.lastLevel || isRepeat(seenIn(player.seen, pool), ordinal));
   const offer: Offer = {
     id,
-    rating: estimate.rating,
-    winProbability: forecaster.ofLevel(level),
+    rating: shown.estimate.rating,
+    winProbability: forecaster.ofLevel(shown),
     pool,
     reason,
     repeat,
@@ -78,8 +92,7 @@ function toOffer({ player, forecaster }: Picker, { level, reason, choice }: Pick
 function poolsFor(picker: Picker): { open: OpenPool[]; locked: boolean } {
   const { rules, player, ask } = picker;
   const progress = progressOf(player);
-  const names =
-    ask.pool === undefined && rules.pools.size > 0 ? [...rules.pools.keys()] : [ask.pool ?? DEFAULT_POOL];
+  const names = ask.pool === undefined ? servedPools(rules) : [ask.pool];
   const reached = names.filter((name) => progress.rating >= (rules.pools.get(name)?.minRating ?? -Infinity));
   const open = reached.map((name) => ({
     picker: new PoolPicker(picker, name),

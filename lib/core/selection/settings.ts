@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { consensusSchema } from '../consensus/settings.ts';
 import { idSchema, slugSchema } from '../input.ts';
 import { ratingSchema } from '../rating/model.ts';
 import { skillChainSchema } from './chain-settings.ts';
@@ -17,9 +18,22 @@ const levelListSchema = (limit: number): z.ZodArray<z.ZodString> =>
     .refine((ids) => new Set(ids).size === ids.length, 'must not name a level twice');
 
 const poolSchema = z.strictObject({
-  policy: policySchema.optional().describe("By default, the game's."),
+  policy: policySchema.optional().describe("By default, the game's, or `consensus` in a pool that has one."),
   share: curveSchema.default(1).describe('Its weight among the pools that are open to the player.'),
   minRating: ratingSchema.optional().describe('The rating that a player needs before it opens.'),
+  menu: z
+    .boolean()
+    .optional()
+    .describe("Players choose levels themselves, so a guest's result counts though `next` did not offer it."),
+  consensus: consensusSchema.optional(),
+  showVerdict: z
+    .boolean()
+    .optional()
+    .describe('Tell the player, once they have answered a gold level, whether they were right.'),
+  requireProof: z
+    .boolean()
+    .optional()
+    .describe('False lets guests retire a task though none of them is proven on gold.'),
 });
 export type PoolSettings = z.output<typeof poolSchema>;
 

@@ -1,11 +1,11 @@
 import type { Level } from '../level.ts';
-import type { Listing, Ordering } from './listing.ts';
+import type { Listing, Ordering, TaskGroup } from './listing.ts';
 import type { Cycle } from './seen.ts';
 
 export type Awaitable<T> = T | Promise<T>;
 
-/** About as long as a volunteer spends on a task. A hold only steers others away, so it may be wrong. */
-export const HOLD_MS = 5 * 60_000;
+/** A group of up to this many is read whole. */
+export const GROUP_SAMPLE = 40;
 
 export interface WalkStart {
   pool: string;
@@ -38,8 +38,12 @@ export interface LevelSource {
   levels(ids: readonly string[]): Awaitable<readonly (Level | undefined)[]>;
   /** For each ordinal, whether it was stored as an `Overflow` of this cycle. */
   inOverflow(cycle: Cycle, ordinals: readonly number[]): Awaitable<readonly boolean[]>;
-  /** Holds a level for this player for `HOLD_MS`. False if another player has it. */
-  hold(level: string): Awaitable<boolean>;
+  /** All of a small group, or about `GROUP_SAMPLE` of a large one from `offset`, in [0, 1). */
+  sample(pool: string, group: TaskGroup, offset: number): Awaitable<readonly Listing[]>;
+  /** Holds a level for this player, unless `most` others do. */
+  hold(level: Level, most: number): Awaitable<boolean>;
+  /** Whether any level that could be served lies outside every pool. It need only look at a few. */
+  hasStrays(): Awaitable<boolean>;
 }
 
 /** Selection is written once, as a generator that yields whatever its source returns. The caller does any waiting. */

@@ -2,7 +2,7 @@
 
 import { viewLevel } from '../../core/engine/views.ts';
 import { isServable, type Level } from '../../core/level.ts';
-import { creditOf, type OutcomeRecord } from '../../core/outcome.ts';
+import { asRated, creditOf, type OutcomeRecord } from '../../core/outcome.ts';
 import { createPlayer, type Player } from '../../core/player.ts';
 import type { Rules } from '../../core/rules.ts';
 import { createForecaster } from '../../core/selection/forecaster.ts';
@@ -58,7 +58,7 @@ export function createFlagger(
   };
   return (level) => ({
     ...viewLevel(level),
-    results: countResults(level.tally),
+
     flags: isPicked(level) ? [...misfit(level), ...starvation(level)] : [],
   });
 }
@@ -91,6 +91,6 @@ export function calibrate(records: OutcomeRecord[]): CalibrationBin[] {
   return Array.from(bins.values(), (bin) => ({
     outcomes: bin.length,
     forecast: mean(bin.map(({ forecast }) => forecast)),
-    observed: mean(bin.map(({ outcome }) => creditOf(outcome))),
+    observed: mean(bin.map((record) => creditOf(asRated(record)))),
   })).sort((a, b) => a.forecast - b.forecast);
 }

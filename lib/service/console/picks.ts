@@ -3,12 +3,11 @@ import type { Rules } from '../../core/rules.ts';
 import type { Ordering } from '../../core/selection/listing.ts';
 import { type Selection, selectLevels } from '../../core/selection/select.ts';
 import type { LevelSource } from '../../core/selection/source.ts';
+import type { Game } from '../games/store/games.ts';
 import { memoize } from '../platform/batching.ts';
-import { SHARDS } from '../platform/keys.ts';
 import type { Table } from '../platform/table.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
-import { LevelStore } from '../play/store/levels.ts';
-import { PlayerStore } from '../play/store/players.ts';
+import { levelReader, levelSource } from '../play/store/level-source.ts';
 import { fitOf } from './figures.ts';
 import type { NextPick } from './schema.ts';
 
@@ -31,7 +30,7 @@ async function selectWithinBudget(steps: ReturnType<typeof selectLevels>): Promi
  */
 export async function previewPicks(
   table: Table,
-  uid: string,
+  game: Game,
   rules: Rules,
   sample: Player[],
   ask: { pool: string; time: number },
@@ -41,19 +40,17 @@ export async function previewPicks(
     ...rules,
     settings: { ...rules.settings, tutorial: [], firstLevel: null, explore: 0 },
   };
-  const readLevel = memoize(async (id) => (await LevelStore.of(table).get(uid, id, 'eventual'))?.state.level);
-  const readPool = memoize((ordering) => LevelIndex.of(table).whole(uid, ask.pool, ordering as Ordering));
+  const readLevel = levelReader(table, game.uid);
+  const readPool = memoize((ordering) =>
+    LevelIndex.of(table).whole(game.uid, ask.pool, ordering as Ordering),
+  );
 
   async function preview(player: Player): Promise<NextPick[]> {
-    const inOverflow = PlayerStore.of(table).overflowReader(uid, player.id);
     const source: LevelSource = {
-      shards: SHARDS,
+      ...levelSource(table, game, player.id, readLevel),
       whole: (_, ordering) => readPool(ordering),
-      walk: (start) => LevelIndex.of(table).walk(uid, start),
-      levels: (ids) => Promise.all(ids.map(readLevel)),
       // A preview must keep no level from the players.
       hold: () => true,
-      inOverflow: (cycle, ordinals) => Promise.all(ordinals.map((ordinal) => inOverflow(cycle, ordinal))),
     };
     const selection = await selectWithinBudget(
       selectLevels(plainRules, player, { ...ask, count: 1 }, source),

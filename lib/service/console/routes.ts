@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { viewPlayer } from '../../core/engine/views.ts';
 import { idSchema, slugSchema } from '../../core/input.ts';
-import { DEFAULT_POOL, type Level } from '../../core/level.ts';
+import type { Level } from '../../core/level.ts';
+import { DEFAULT_POOL } from '../../core/selection/constants.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { groupBy } from '../platform/batching.ts';
 import { LevelStore } from '../play/store/levels.ts';
@@ -54,7 +55,7 @@ export const overviewRoutes: Route[] = [
       const followed = entities.slice(0, FOLLOWED_PLAYERS);
       const followsAll = !playerPage.cursor && followed.length === entities.length;
       const [picks, logs] = await Promise.all([
-        previewPicks(table, uid, rules, players.slice(0, FOLLOWED_PLAYERS), { pool, time }),
+        previewPicks(table, game, rules, players.slice(0, FOLLOWED_PLAYERS), { pool, time }),
         Promise.all(
           followed.map((player) => LogStore.of(table).list(uid, player, { limit: RECORDS_PER_PLAYER })),
         ),

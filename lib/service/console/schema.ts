@@ -4,7 +4,6 @@ import { levelViewSchema, playerViewSchema } from '../../core/engine/views.ts';
 const complete = z.boolean().describe('False when these are a sample.');
 
 const flaggedLevelSchema = levelViewSchema.extend({
-  results: z.int().describe('What counts towards `retireAfter`.'),
   flags: z.array(z.enum(['tooHard', 'tooEasy', 'starved'])),
 });
 export type FlaggedLevel = z.output<typeof flaggedLevelSchema>;

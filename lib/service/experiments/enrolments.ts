@@ -1,4 +1,4 @@
-import { type Applicant, type Enrolment, enrol } from '../../core/experiments/enrolment.ts';
+import type { Enrolment } from '../../core/experiments/enrolment.ts';
 import type { Game } from '../games/store/games.ts';
 import type { Table } from '../platform/table.ts';
 import { JournalStore } from '../play/store/journals.ts';
@@ -15,19 +15,8 @@ export async function readEnrolment(
     : undefined;
 }
 
-/** For a player who has no enrolment yet. */
-export async function tryToEnrol(
-  table: Table,
-  game: Game,
-  applicant: Applicant,
-): Promise<Enrolment | undefined> {
-  const enrolment = enrol(game.rules, applicant);
-  return (
-    enrolment &&
-    JournalStore.of(table).add(
-      { game, player: applicant.player, kind: 'enrolment' },
-      enrolment.experiment,
-      enrolment,
-    )
-  );
+/** Gives the enrolment that stands: the first one wins. */
+export function saveEnrolment(table: Table, game: Game, enrolment: Enrolment): Promise<Enrolment> {
+  const address = { game, player: enrolment.player, kind: 'enrolment' } as const;
+  return JournalStore.of(table).add(address, enrolment.experiment, enrolment);
 }

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { resolveSettings, settingsInputSchema, settingsSchema } from '../../core/settings.ts';
-import { Problem } from '../http/problem.ts';
 import { defineRoute, type Route } from '../http/route.ts';
-import { PlayerStore } from '../play/store/players.ts';
+import { checkChange } from './checks.ts';
 import type { Game } from './store/games.ts';
 import { GameStore } from './store/games.ts';
 
@@ -28,15 +27,9 @@ export const gameRoutes: Route[] = [
     reply: gameSchema,
     async handle({ services: { table }, gameName, body: { version: _, ...input } }) {
       const settings = resolveSettings(input);
-      const game = await GameStore.of(table).put(gameName, settings, async ({ uid, rules }) => {
-        const current = rules.settings.model.name;
-        if (settings.model.name !== current && (await PlayerStore.of(table).any(uid))) {
-          throw new Problem(
-            'model-in-use',
-            `model: this game has outcomes rated by ${current}, so change it with \`levelmatch rebuild --model ${settings.model.name}\``,
-          );
-        }
-      });
+      const game = await GameStore.of(table).put(gameName, settings, (current) =>
+        checkChange(table, current, settings),
+      );
       return viewGame(game);
     },
   }),

@@ -1,70 +1,187 @@
-// The count is written before the outcomes are queued. The player's own sequence number would cost no write,
-// but it trails the queue, so a burst of requests would all pass the same check.
+// What one guest may do in a day: so many outcomes, and about what that many plays cost, on all routes together.
+// Outcomes are counted before they are queued. The player's own sequence number would cost no write, but it trails
+// the queue, so a burst of requests would all pass the same check.
 
+import type { Outcome } from '../../core/outcome.ts';
+import type { Game } from '../games/store/games.ts';
+import type { Caller } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
-import type { Call } from '../http/route.ts';
+import type { Access, Call, Route } from '../http/route.ts';
 import { digest } from '../platform/digest.ts';
+import type { Tab } from '../platform/meter.ts';
+import { tabs } from '../platform/meter.ts';
+import { REQUEST_PRICES } from '../platform/prices.ts';
 import { retry } from '../platform/retry.ts';
+import type { Table } from '../platform/table.ts';
+import { ERASED_REASON } from '../play/store/players.ts';
 import type { Guest } from './store.ts';
 import { GuestStore } from './store.ts';
+import type { Counted, Usage } from './usage.ts';
+import { addOffers, countEntries } from './usage.ts';
 
 const DAY_MS = 86_400_000;
-/** As many as a request can resend. */
-const RECENT_OUTCOMES = 100;
 /** Short enough to keep the guest within one write unit. A collision only lets one outcome go uncounted. */
 const HASH_LENGTH = 6;
 
-/**
- * Counts outcomes towards the guest's day, and gives how many fit, from the first on.
- * `known` is the guest as read earlier in this request.
- */
-export function spendAllowance(
-  { services: { table }, game }: Call,
-  player: string,
-  known: Guest | undefined,
-  outcomes: readonly object[],
-): Promise<number> {
-  const hashes = outcomes.map((outcome) => digest(HASH_LENGTH, game.uid, JSON.stringify(outcome)));
-  let unread = known;
-  return retry("counting a guest's outcomes", async () => {
-    const guest = unread ?? (await GuestStore.of(table).get(game.uid, player));
-    unread = undefined;
-    if (!guest) throw new Problem('erased', 'player: this guest has been erased');
-    // Never backwards, since clocks differ between instances.
-    const day = Math.max(Math.floor(Date.now() / DAY_MS), guest.usage?.day ?? 0);
-    const used = guest.usage?.day === day ? guest.usage.used : 0;
-    const recent = guest.usage?.recent ?? [];
+// In millionths of a dollar.
+/** A play at its dearest: in a quiet game, with the outcome and `next` sent apart. */
+const PLAY_PRICE = 20;
+/** A low cap on outcomes must still leave room to sign in and look around. */
+const LEAST_PLAYS = 100;
+/** The gateway, Lambda, the logs, and the write that charges it. */
+const REQUEST_PRICE = 3;
+/** Charged ahead for a play's message and reply, so that most plays need no second write. */
+const PREPAID = 10;
 
-    const uncounted = hashes.filter((hash) => !recent.includes(hash));
-    const room = Math.max(0, game.rules.settings.guestOutcomesPerDay - used);
-    const firstOver = uncounted[room];
-    const fitting = firstOver === undefined ? hashes.length : hashes.indexOf(firstOver);
-    const counted = Math.min(room, uncounted.length);
-    if (counted === 0) return fitting;
+const allowances = new WeakMap<Caller, Allowance>();
 
-    const latest = hashes.slice(0, fitting);
-    const remembered = [...recent.filter((hash) => !latest.includes(hash)), ...latest];
-    const usage = {
-      day,
-      used: used + counted,
-      recent: remembered.slice(-RECENT_OUTCOMES),
-    };
-    return (await GuestStore.of(table).write(game.uid, player, { ...guest, usage })) ? fitting : undefined;
-  });
+/** One guest's day, as one request sees it. */
+export class Allowance {
+  readonly #store: GuestStore;
+  readonly #game: Game;
+  readonly #player: string;
+  readonly #tab: Tab;
+  #guest: Guest;
+  #charged = 0;
+
+  private constructor(store: GuestStore, game: Game, player: string, guest: Guest, tab: Tab) {
+    this.#store = store;
+    this.#game = game;
+    this.#player = player;
+    this.#guest = guest;
+    this.#tab = tab;
+  }
+
+  /** Nothing for a guest who has been erased. */
+  static async open(table: Table, game: Game, player: string): Promise<Allowance | undefined> {
+    const store = GuestStore.of(table);
+    const guest = await store.get(game.uid, player);
+    return (
+      guest &&
+      new Allowance(store, game, player, guest, tabs.getStore() ?? { cost: 0, queued: 0, admitted: false })
+    );
+  }
+
+  /** Nothing unless the caller is a guest. */
+  static of({ caller }: Call): Allowance | undefined {
+    return allowances.get(caller);
+  }
+
+  get isSpent(): boolean {
+    const { spent = 0, spentOn } = this.#guest;
+    return spentOn === this.#day && spent >= PLAY_PRICE * Math.max(LEAST_PLAYS, this.#limit);
+  }
+
+  /** For each of these outcomes that fits the day, from the first on: whether its level had been offered. */
+  preview(outcomes: readonly Outcome[]): boolean[] {
+    return this.#count(outcomes).offered;
+  }
+
+  /** Counts the entries that fit, notes the offers and charges the request, in one write. It answers as `preview` does. */
+  commit(
+    entries: readonly object[],
+    offers: readonly string[] = [],
+    confirmed: readonly Outcome[] = [],
+  ): Promise<boolean[]> {
+    const hashes = confirmed.map((outcome) => this.#hash(outcome));
+    return retry("counting a guest's outcomes", async () => {
+      const { usage, offered } = this.#count(entries);
+      if (await this.#charge(this.#owed + PREPAID, addOffers(usage, offers, hashes))) return offered;
+      const guest = await this.#store.get(this.#game.uid, this.#player);
+      if (!guest) throw new Problem('erased', ERASED_REASON);
+      this.#guest = guest;
+      return undefined;
+    });
+  }
+
+  /** Charges whatever the request has cost beyond what was paid ahead. */
+  async close(replyBytes: number): Promise<void> {
+    const owed = this.#owed + replyBytes * REQUEST_PRICES.byteToInternet;
+    if (owed > (this.#charged > 0 ? PREPAID : 0)) await this.#charge(owed);
+  }
+
+  refusal(what: string): Problem {
+    const seconds = Math.ceil((DAY_MS - (Date.now() % DAY_MS)) / 1000);
+    return new Problem(
+      'guest-limit',
+      `${what} ${this.#limit} outcomes a day (guestOutcomesPerDay). Send this again after midnight UTC.`,
+      { 'retry-after': String(seconds) },
+    );
+  }
+
+  get #limit(): number {
+    return this.#game.rules.settings.guestOutcomesPerDay;
+  }
+
+  /** Never backwards, since clocks differ between instances. */
+  get #day(): number {
+    return Math.max(Math.floor(Date.now() / DAY_MS), this.#guest.usage?.day ?? 0, this.#guest.spentOn ?? 0);
+  }
+
+  get #owed(): number {
+    return REQUEST_PRICE + this.#tab.cost + this.#tab.queued - this.#charged;
+  }
+
+  #hash(entry: object): string {
+    return digest(HASH_LENGTH, this.#game.uid, JSON.stringify(entry));
+  }
+
+  #count(entries: readonly Partial<Outcome>[]): Counted {
+    const sent = entries.map((entry) => ({
+      hash: this.#hash(entry),
+      level: entry.level,
+      usesOffer: entry.level !== undefined && entry.result !== 'skip',
+    }));
+    return countEntries(this.#guest.usage, this.#day, this.#limit, sent);
+  }
+
+  async #charge(cost: number, usage?: Usage): Promise<boolean> {
+    const day = this.#day;
+    if (!(await this.#store.charge(this.#game.uid, this.#player, this.#guest, day, cost, usage)))
+      return false;
+    this.#charged += cost;
+    this.#guest = { ...this.#guest, spentOn: day };
+    return true;
+  }
 }
 
-export function overAllowance({ game }: Call): Problem {
-  const limit = game.rules.settings.guestOutcomesPerDay;
-  return new Problem(
-    'guest-limit',
-    `outcomes: a guest may send ${limit} a day (guestOutcomesPerDay). Send these again after midnight UTC.`,
-    { 'retry-after': String(Math.ceil((DAY_MS - (Date.now() % DAY_MS)) / 1000)) },
-  );
+export const OVER_OUTCOMES = 'outcomes: a guest may send';
+
+/** Runs a request within its guest's allowance, if a guest sent it. */
+export async function withAllowance<Reply extends { body?: string | undefined }>(
+  { services, game, caller }: Access,
+  route: Route,
+  run: () => Promise<Reply>,
+): Promise<Reply> {
+  if (!game || caller.player === undefined) return run();
+  const allowance = await Allowance.open(services.table, game, caller.player);
+  // Their token may last another hour, and there is nothing left to charge it to.
+  if (!allowance) throw new Problem('erased', ERASED_REASON);
+  if (allowance.isSpent && route.whenBudgetSpent !== 'open')
+    throw allowance.refusal("A guest's requests may cost as much as");
+  allowances.set(caller, allowance);
+  let reply: Reply | undefined;
+  try {
+    reply = await run();
+    return reply;
+  } finally {
+    // Work that has been done must not fail for want of its bill.
+    await allowance
+      .close(reply?.body?.length ?? 0)
+      .catch((error) => services.telemetry.logger.warn('Could not charge a guest', { error }));
+  }
 }
 
 /** Counts what a guest writes to a journal as one outcome of their day, and answers 429 if it does not fit. */
 export async function spendOne(call: Call, written: object): Promise<void> {
-  const { player } = call.caller;
-  if (player !== undefined && (await spendAllowance(call, player, undefined, [written])) === 0)
-    throw overAllowance(call);
+  const allowance = Allowance.of(call);
+  if (allowance && (await allowance.commit([written])).length === 0) throw allowance.refusal(OVER_OUTCOMES);
+}
+
+/** Charges a token's renewal to its guest. One who has spent their day still needs a token to be erased, so it is then free. */
+export async function chargeRenewal({ services, game }: Call, player: string): Promise<void> {
+  const allowance = await Allowance.open(services.table, game, player);
+  const tab = tabs.getStore();
+  if (!allowance?.isSpent) await allowance?.close(0);
+  else if (tab) tab.admitted = false;
 }

@@ -5,6 +5,7 @@ import { Problem } from '../http/problem.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
 import { retry } from '../platform/retry.ts';
 import { ERASED_REASON, PlayerStore } from '../play/store/players.ts';
+import { chargeRenewal } from './allowance.ts';
 import { verifyAccount } from './open-id.ts';
 import { mintCode, newGuestId, readCode } from './recovery-codes.ts';
 import { SigningKeyStore } from './signing-keys.ts';
@@ -106,8 +107,11 @@ export const guestRoutes: Route[] = [
     reply: sessionSchema,
     async handle(call) {
       const { body } = call;
-      if ('idToken' in body) return signIn(call, body.idToken);
-      return openSession(call, await redeem(call, body.recoveryCode), body.recoveryCode);
+      const session = await ('idToken' in body
+        ? signIn(call, body.idToken)
+        : openSession(call, await redeem(call, body.recoveryCode), body.recoveryCode));
+      await chargeRenewal(call, session.player);
+      return session;
     },
   }),
   defineRoute({

@@ -3,15 +3,7 @@ import { hashId, listedItem, mainKey } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
 import { Store } from '../platform/store.ts';
 import { GUEST_ITEM, IDENTITY_ITEM } from './items.ts';
-
-/** What a guest has sent on one UTC day. */
-export interface Usage {
-  /** Days since 1970. */
-  day: number;
-  used: number;
-  /** Short hashes of the latest outcomes counted, so that one resent from the queue is not counted again. */
-  recent: string[];
-}
+import type { Usage } from './usage.ts';
 
 export interface Guest {
   /** Counts the item's writes. */
@@ -21,6 +13,9 @@ export interface Guest {
   /** Hashes of the accounts that are linked, or were about to be. */
   links: string[];
   usage?: Usage | undefined;
+  /** What their requests have cost on the day `spentOn`, in millionths of a dollar. */
+  spent?: number | undefined;
+  spentOn?: number | undefined;
 }
 
 /** Someone's account at an OpenID Connect issuer. Only its hash is stored. */
@@ -45,8 +40,8 @@ export class GuestStore extends Store {
   async #byHash(uid: string, hash: string): Promise<Guest | undefined> {
     const item = await this.table.get(mainKey(GUEST_ITEM, uid, hash), 'strong');
     if (!item) return undefined;
-    const { writes, codes, links, usage } = GUEST_ITEM.open<Guest>(item);
-    return { writes, codes, links, usage };
+    const { writes, codes, links, usage, spent, spentOn } = GUEST_ITEM.open<Guest>(item);
+    return { writes, codes, links, usage, spent, spentOn };
   }
 
   /** Stores the write after `guest.writes`. False if someone else wrote first, or the guest was erased. */
@@ -54,6 +49,31 @@ export class GuestStore extends Store {
     const writes = guest.writes + 1;
     const item = { ...listedItem(GUEST_ITEM, uid, hashId(uid, player)), ...guest, writes };
     return this.table.put(item, followsWrite(writes));
+  }
+
+  /**
+   * Adds to the day's spending, which no race can lose, and with it stores `usage` if that is given.
+   * False if the guest was erased, or if someone else stored a usage first.
+   */
+  charge(
+    uid: string,
+    player: string,
+    guest: Guest,
+    day: number,
+    cost: number,
+    usage?: Usage,
+  ): Promise<boolean> {
+    const writes = guest.writes + 1;
+    const sets = `SET #spentOn = :day${usage ? ', #usage = :usage, #writes = :writes' : ''}`;
+    const update = {
+      text: guest.spentOn === day ? `${sets} ADD #spent :cost` : `${sets}, #spent = :cost`,
+      values: { ':day': day, ':cost': Math.ceil(cost), ...(usage && { ':usage': usage, ':writes': writes }) },
+    };
+    return this.table.updateIf(
+      mainKey(GUEST_ITEM, uid, hashId(uid, player)),
+      update,
+      usage ? followsWrite(writes) : { text: 'attribute_exists(#writes)' },
+    );
   }
 
   /** The player that an account is linked to. */

@@ -6,7 +6,7 @@ import type { Services } from '../platform/services.ts';
 import type { ProblemKind } from './problem.ts';
 import { Problem } from './problem.ts';
 
-export const KEY_ROLES = ['server', 'read', 'public'] as const satisfies StoredKey['role'][];
+export const KEY_ROLES = ['server', 'read', 'expert', 'public'] as const satisfies StoredKey['role'][];
 export type Role = 'admin' | 'guest' | StoredKey['role'];
 
 export interface Caller {

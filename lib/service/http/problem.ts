@@ -16,6 +16,8 @@ export const PROBLEMS = {
   'method-not-allowed': 405,
   'id-reused': 409,
   'model-in-use': 409,
+  'pool-in-use': 409,
+  'labels-in-use': 409,
   'rebuild-conflict': 409,
   'account-taken': 409,
   'too-many-accounts': 409,

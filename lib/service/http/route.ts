@@ -44,7 +44,7 @@ interface RouteSpec<Query extends z.ZodType, Body extends z.ZodType, Reply exten
   /** Below the game's own path. */
   path: string;
   summary: string;
-  /** The admin key may always call it. */
+  /** The admin key may always call it, and an expert's wherever a read key may. */
   roles: readonly Role[];
   /** Who may call it once the month's budget is spent: nobody, the admin, or all its roles. */
   whenBudgetSpent: 'closed' | 'admin-only' | 'open';
@@ -71,6 +71,7 @@ export function defineRoute<
     (schema && parseInput(schema, input)) as z.output<Schema>;
   return {
     ...spec,
+    roles: spec.roles.includes('read') ? [...spec.roles, 'expert'] : spec.roles,
     path: GAME_PATH + spec.path,
     run: (access, query, body) => handle(new Call(access, parse(spec.query, query), parse(spec.body, body))),
   };

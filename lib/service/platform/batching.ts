@@ -41,3 +41,9 @@ export function memoize<T>(load: (key: string) => T): (key: string) => T {
     return loaded.get(key) as T;
   };
 }
+
+/** `Promise.all`, but it lets all the work end before it fails, since Lambda would freeze what is left. */
+export async function settleAll<T>(work: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

@@ -9,7 +9,7 @@ export interface DeadLetter extends Incoming {
 }
 
 /** What it takes to show a hidden letter again. */
-export type Hold = Pick<DeadLetter, 'queue' | 'receipt'>;
+export type HeldLetter = Pick<DeadLetter, 'queue' | 'receipt'>;
 
 interface QueuePair {
   deadLetters: Queue;
@@ -58,7 +58,7 @@ export class DeadLetters {
     return { letters: [...letters.values()].sort((a, b) => a.sentAt - b.sentAt), more: more.includes(true) };
   }
 
-  release(holds: readonly Hold[]): Promise<void> {
+  release(holds: readonly HeldLetter[]): Promise<void> {
     return this.#byQueue(holds, ({ deadLetters }, own) => deadLetters.release(receiptsOf(own)));
   }
 
@@ -83,7 +83,7 @@ export class DeadLetters {
     await this.discard(letters);
   }
 
-  async #byQueue<Item extends Hold>(
+  async #byQueue<Item extends HeldLetter>(
     items: readonly Item[],
     act: (pair: QueuePair, own: Item[]) => Promise<void>,
   ): Promise<void> {
@@ -92,6 +92,6 @@ export class DeadLetters {
   }
 }
 
-function receiptsOf(holds: readonly Hold[]): string[] {
+function receiptsOf(holds: readonly HeldLetter[]): string[] {
   return holds.map(({ receipt }) => receipt);
 }

@@ -29,4 +29,12 @@ export const LEVEL_INDEXES: Record<Ordering, IndexLayout> = {
   chance: { name: 'byChance', partitionKey: 'lane', sortKey: 'byChance', projected: ['listing'] },
 };
 
-export const INDEXES: IndexLayout[] = [LIST_INDEX, ...Object.values(LEVEL_INDEXES)];
+/** Holds the gold levels and started tasks of each pool, by their group. */
+export const GROUP_INDEX: IndexLayout = {
+  name: 'byGroup',
+  partitionKey: 'group',
+  sortKey: PARTITION_KEY,
+  projected: ['listing'],
+};
+
+export const INDEXES: IndexLayout[] = [LIST_INDEX, ...Object.values(LEVEL_INDEXES), GROUP_INDEX];

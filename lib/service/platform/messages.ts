@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** The format version of every message. A consumer retries one that is newer than it knows. */
-export const MESSAGE_VERSION = 1;
+export const MESSAGE_VERSION = 2;
 
 /** A consumer takes every released version, so that raising it leaves no queued message behind. */
 export const versionSchema = z.int().min(1).max(MESSAGE_VERSION);

@@ -68,6 +68,16 @@ function placeholders({ text, values }: Expression): {
   };
 }
 
+async function conditional(write: Promise<unknown>): Promise<boolean> {
+  try {
+    await write;
+    return true;
+  } catch (error) {
+    if (error instanceof Error && error.name === 'ConditionalCheckFailedException') return false;
+    throw error;
+  }
+}
+
 /** The DynamoDB calls that the store makes, in plain objects, with batching and leftovers taken care of. */
 export class Table {
   readonly #client: AwsClients['dynamodb'];
@@ -98,13 +108,22 @@ export class Table {
       Item: toItem(item),
       ...(condition && { ConditionExpression: condition.text, ...placeholders(condition) }),
     });
-    try {
-      await this.#limit(() => this.#client.send(command));
-      return true;
-    } catch (error) {
-      if (error instanceof Error && error.name === 'ConditionalCheckFailedException') return false;
-      throw error;
-    }
+    return conditional(this.#limit(() => this.#client.send(command)));
+  }
+
+  /** False if the condition failed. */
+  updateIf(key: Key, update: Expression, condition: Expression): Promise<boolean> {
+    const command = new UpdateItemCommand({
+      TableName: this.#name,
+      Key: toItem(key),
+      UpdateExpression: update.text,
+      ConditionExpression: condition.text,
+      ...placeholders({
+        text: `${update.text} ${condition.text}`,
+        values: { ...update.values, ...condition.values },
+      }),
+    });
+    return conditional(this.#limit(() => this.#client.send(command)));
   }
 
   /** With `returning`, gives the new values of the attributes that the update names. */
@@ -149,6 +168,18 @@ export class Table {
       items: Items.map((item) => unmarshall(item)),
       after: LastEvaluatedKey && unmarshall(LastEvaluatedKey),
     };
+  }
+
+  /** Every page of a query. */
+  async queryAll(query: Omit<Query, 'limit' | 'after'>): Promise<Attributes[]> {
+    const items: Attributes[] = [];
+    let after: Attributes | undefined;
+    do {
+      const page = await this.query({ ...query, limit: 1000, after });
+      items.push(...page.items);
+      after = page.after;
+    } while (after);
+    return items;
   }
 
   async #getBatch(keys: readonly Key[], ConsistentRead: boolean): Promise<(Attributes | undefined)[]> {

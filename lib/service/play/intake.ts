@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { describeIssues } from '../../core/input.ts';
+import { createLevel } from '../../core/level.ts';
 import {
   CONFLICT_REASON,
   type Outcome,
@@ -7,16 +8,15 @@ import {
   outcomeSchema,
   sameOutcome,
 } from '../../core/outcome.ts';
-import { overAllowance, spendAllowance } from '../guests/allowance.ts';
-import { GuestStore } from '../guests/store.ts';
+import { answerFault } from '../../core/science/answers.ts';
 import type { Rejection } from '../http/rejection.ts';
 import type { Call } from '../http/route.ts';
 import { memoize } from '../platform/batching.ts';
 import type { Consistency } from '../platform/table.ts';
+import type { LevelReader } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
 import { LogStore } from './store/log.ts';
 import { logId } from './store/log-ids.ts';
-import { playerMessage } from './store/messages.ts';
 import type { PlayerEntity } from './store/players.ts';
 import { ERASED, ERASED_REASON, PlayerStore } from './store/players.ts';
 
@@ -35,6 +35,8 @@ export interface Intake {
   /** Those that the stored player holds. */
   confirmed: Outcome[];
   rejected: Rejection[];
+  /** The verdicts that the log holds for confirmed outcomes, by id. */
+  verdicts: Map<string, OutcomeRecord['verdict']>;
 }
 
 function textField(given: unknown, name: string): string | null {
@@ -75,55 +77,33 @@ export function playerReader({ services, game }: Call): PlayerReader {
   return memoize((id) => PlayerStore.of(services.table).get(game.uid, id));
 }
 
-/** Levels are never deleted, so only a miss needs a strong read. */
-function levelChecker({ services: { table }, game }: Call): (id: string) => Promise<boolean> {
-  return memoize(
-    async (id) =>
-      game.rules.tutorialSteps.has(id) ||
-      Boolean(
-        (await LevelStore.of(table).get(game.uid, id, 'eventual')) ??
-          (await LevelStore.of(table).get(game.uid, id, 'strong')),
-      ),
-  );
-}
-
-/**
- * Decides what becomes of each outcome. For a guest, it also counts the fresh ones towards the day's cap, and
- * answers 429 if some do not fit.
- */
-export async function sortOutcomes(
-  call: Call,
-  submitted: Submitted,
-  readPlayer: PlayerReader,
-): Promise<Intake> {
-  const { services, game, caller } = call;
-  const { player } = caller;
-  if (player === undefined || submitted.valid.length === 0)
-    return sortByStore(call, submitted, readPlayer, async () => true);
-
-  const [intake, guest] = await Promise.all([
-    sortByStore(call, submitted, readPlayer, levelChecker(call)),
-    GuestStore.of(services.table).get(game.uid, player),
-  ]);
-  if (intake.fresh.length === 0) return intake;
-  const outcomes = intake.fresh.slice(0, await spendAllowance(call, player, guest, intake.fresh));
-  if (outcomes.length === intake.fresh.length) return intake;
-  // Those that fit are taken, or an outbox that holds more than a day's worth would never empty.
-  const receipt = { receivedAt: Date.now(), key: caller.key };
-  if (outcomes.length > 0) await services.outcomes.send([playerMessage(game, player, { outcomes }, receipt)]);
-  throw overAllowance(call);
+/** Why an outcome is refused for its level, if it is. Only a guest's, or an answer, costs a read. */
+async function levelFault(
+  { services, game: { uid, rules }, caller }: Call,
+  outcome: Outcome,
+  readLevel: LevelReader,
+): Promise<string | undefined> {
+  const isGuest = caller.role === 'guest';
+  if (!isGuest && outcome.answer === undefined) return undefined;
+  // Levels are never deleted, so only a miss needs a strong read.
+  const stored =
+    (await readLevel(outcome.level)) ??
+    (await LevelStore.of(services.table).get(uid, outcome.level, 'strong'));
+  if (!stored && isGuest && !rules.tutorialSteps.has(outcome.level)) return UNKNOWN_LEVEL_REASON;
+  return answerFault(rules, stored?.state.level ?? createLevel(rules, outcome.level, 0), outcome, isGuest);
 }
 
 /**
  * Sorts outcomes by what the store already holds. The player and the log may be read in one call, which the fold
  * could not do; here a race only means that an outcome is queued once more, and the fold drops it.
  */
-async function sortByStore(
-  { services, game }: Call,
+export async function sortOutcomes(
+  call: Call,
   { valid, invalid }: Submitted,
   readPlayer: PlayerReader,
-  mayPlay: (level: string) => Promise<boolean>,
+  readLevel: LevelReader,
 ): Promise<Intake> {
+  const { services, game } = call;
   const newest = new Map(valid.map(({ outcome }) => [outcome.player, outcome]));
   const readRecord = async (id: string, outcome: Outcome): Promise<OutcomeRecord | undefined> => {
     const inLog = async (consistency: Consistency): Promise<OutcomeRecord | undefined> =>
@@ -141,34 +121,34 @@ async function sortByStore(
   const looked = await Promise.all(
     valid.map(async ({ index, outcome }) => {
       const id = logId(game.uid, outcome);
-      const [player, record, playable] = await Promise.all([
+      const [player, record, fault] = await Promise.all([
         readPlayer(outcome.player),
         readRecord(id, outcome),
-        mayPlay(outcome.level),
+        levelFault(call, outcome, readLevel),
       ]);
       return {
         index,
         id,
         outcome,
         record,
-        playable,
+        fault,
         erased: player === ERASED,
         held: record !== undefined && player !== ERASED && record.sequence <= (player?.state.sequence ?? 0),
       };
     }),
   );
 
-  const intake: Intake = { fresh: [], confirmed: [], rejected: [...invalid] };
+  const intake: Intake = { fresh: [], confirmed: [], rejected: [...invalid], verdicts: new Map() };
   const taken = new Map<string, Outcome>();
-  for (const { index, id, outcome, record, playable, erased, held } of looked) {
+  for (const { index, id, outcome, record, fault, erased, held } of looked) {
     const first = record?.outcome ?? taken.get(id);
     const reason =
-      (erased && ERASED_REASON) ||
-      (first ? !sameOutcome(first, outcome) && CONFLICT_REASON : !playable && UNKNOWN_LEVEL_REASON);
+      (erased && ERASED_REASON) || (first ? !sameOutcome(first, outcome) && CONFLICT_REASON : fault);
     if (reason) {
       intake.rejected.push({ index, id: outcome.id, player: outcome.player, reason });
     } else if (!taken.has(id)) {
       taken.set(id, outcome);
+      if (held) intake.verdicts.set(outcome.id, record?.verdict);
       (held ? intake.confirmed : intake.fresh).push(outcome);
     }
   }

@@ -1,15 +1,45 @@
 import * as z from 'zod';
+import { checkEdits } from '../../core/catalogue.ts';
+import type { LevelView } from '../../core/engine/views.ts';
 import { levelViewSchema, viewLevel } from '../../core/engine/views.ts';
-import { idSchema } from '../../core/input.ts';
+import { idSchema, slugSchema } from '../../core/input.ts';
 import { type LevelEdit, levelEditSchema } from '../../core/level.ts';
+import type { TaskState } from '../../core/science/task.ts';
+import { NEEDS, TASK_STATES } from '../../core/science/task.ts';
 import { Problem } from '../http/problem.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
+import type { ListPage, PageRequest } from '../platform/lists.ts';
+import type { Table } from '../platform/table.ts';
+import { ScienceStore } from '../science/store/state.ts';
 import { LevelIndex } from './store/level-index.ts';
+import type { LevelEntity } from './store/levels.ts';
 import { LevelStore } from './store/levels.ts';
+import { LogStore } from './store/log.ts';
 import { TermStore } from './store/terms.ts';
 
 const MAX_LEVELS_PER_REQUEST = 500;
+
+async function listTasks(
+  table: Table,
+  uid: string,
+  pool: string,
+  state: TaskState,
+  request: PageRequest,
+): Promise<ListPage<LevelEntity>> {
+  const { items, cursor } = await LevelIndex.of(table).listGroups(
+    uid,
+    pool,
+    state === 'open' ? NEEDS : [state],
+    request,
+  );
+  const levels = await Promise.all(items.map((id) => LevelStore.of(table).get(uid, id, 'strong')));
+  // An index lags, so the level itself has the last word.
+  return {
+    items: levels.filter((entity): entity is LevelEntity => entity?.state.level.consensus?.state === state),
+    cursor,
+  };
+}
 
 export const levelRoutes: Route[] = [
   defineRoute({
@@ -23,10 +53,27 @@ export const levelRoutes: Route[] = [
     reply: z.object({ added: z.int(), edited: z.int(), unchanged: z.int() }),
     async handle({ services: { table }, game, body }) {
       const { rules } = await TermStore.of(table).rulesOf(game, 'strong');
+      const byLevel = groupBy(body.levels, ({ id }) => id);
+      const stored = new Map(
+        await Promise.all(
+          Array.from(
+            byLevel.keys(),
+            async (id) => [id, await LevelStore.of(table).get(game.uid, id, 'strong')] as const,
+          ),
+        ),
+      );
+      checkEdits(rules, body.levels, (id) => stored.get(id)?.state.level);
+      await ScienceStore.of(table).noteGold(
+        game.uid,
+        body.levels.flatMap(({ gold }) => gold ?? []),
+      );
+
       const counts = { added: 0, edited: 0, unchanged: 0 };
-      const changes = await Promise.all(
-        Array.from(groupBy(body.levels, ({ id }) => id).values(), (edits) =>
-          LevelStore.of(table).edit(game.uid, rules, edits as [LevelEdit, ...LevelEdit[]]),
+      const changes = await settleAll(
+        Array.from(byLevel, ([id, edits]) =>
+          LevelStore.of(table).edit(game.uid, rules, edits as [LevelEdit, ...LevelEdit[]], {
+            stored: stored.get(id),
+          }),
         ),
       );
       for (const change of changes) counts[change]++;
@@ -37,20 +84,43 @@ export const levelRoutes: Route[] = [
   defineRoute({
     method: 'GET',
     path: '/levels',
-    summary: 'Read one level with its data, or without `id` a page of levels.',
+    summary:
+      "Read one level with its data, or without `id` a page of levels, or of a pool's tasks in one state.",
     roles: ['server', 'read'],
     whenBudgetSpent: 'admin-only',
-    query: pageQuerySchema.extend({ id: idSchema.optional() }),
+    query: pageQuerySchema
+      .extend({
+        id: idSchema.optional(),
+        pool: slugSchema.optional(),
+        state: z.enum(TASK_STATES).optional().describe('A task has one from its first answer on.'),
+      })
+      .refine(
+        ({ pool, state }) => (pool === undefined) === (state === undefined),
+        '`pool` and `state` go together',
+      ),
     status: 200,
     reply: z.union([levelViewSchema, pageOf(levelViewSchema)]),
-    async handle({ services: { table }, game, query }) {
+    async handle({ services: { table }, game: { uid }, query }) {
+      const levels = LevelStore.of(table);
+      const view = async ({ state: { level } }: LevelEntity, data?: unknown): Promise<LevelView> => {
+        const best = level.best && (await LogStore.of(table).find(uid, level.best.ref));
+        return viewLevel(level, data, best && !best.void ? best.record.outcome : undefined);
+      };
       if (query.id === undefined) {
-        const { items, cursor } = await LevelStore.of(table).list(game.uid, query);
-        return { items: items.map(({ state }) => viewLevel(state.level)), cursor };
+        const { pool, state } = query;
+        const { items, cursor } = await (pool && state
+          ? listTasks(table, uid, pool, state, query)
+          : levels.list(uid, query));
+        const views = await Promise.all(items.map((entity) => view(entity)));
+        // A page leaves out all data, which could make it too large.
+        return {
+          items: views.map(({ best, ...rest }) => ({ ...rest, best: best && { ...best, data: undefined } })),
+          cursor,
+        };
       }
-      const entity = await LevelStore.of(table).get(game.uid, query.id, 'strong');
+      const entity = await levels.get(uid, query.id, 'strong');
       if (!entity) throw new Problem('not-found', 'id: this game has no such level');
-      return viewLevel(entity.state.level, await LevelStore.of(table).data(game.uid, entity.state));
+      return view(entity, await levels.data(uid, entity.state));
     },
   }),
 ];

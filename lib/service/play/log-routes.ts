@@ -20,17 +20,39 @@ const loggedOutcomeSchema = outcomeFieldsSchema.extend({
   against: ratingViewSchema.describe("The level's rating at the time."),
   forecast: z.number(),
   rated: z.boolean(),
+  guest: z.literal(true).optional(),
+  counts: z.boolean().optional().describe('Whether it may count towards retirement. Not shown to a guest.'),
+  verdict: z
+    .enum(['win', 'loss'])
+    .optional()
+    .describe('How its answer compared with gold. Not shown to a guest.'),
+  weight: z.number().optional().describe('Of its answer. Not shown to a guest.'),
   void: z.boolean().optional().describe('A rebuild leaves it out.'),
 });
 
-function viewRecord({
-  outcome,
-  receivedAt,
-  moves,
-  evidence: _,
-  ...rest
-}: OutcomeRecord): z.output<typeof loggedOutcomeSchema> {
-  return { ...outcome, ...rest, receivedAt: new Date(receivedAt).toISOString(), rated: moves !== 'neither' };
+function viewRecord(record: OutcomeRecord, isGuest: boolean): z.output<typeof loggedOutcomeSchema> {
+  const {
+    outcome,
+    receivedAt,
+    moves,
+    evidence: _,
+    unproven: __,
+    counts,
+    verdict,
+    vote,
+    excluded,
+    ...rest
+  } = record;
+  const view = {
+    ...outcome,
+    ...rest,
+    receivedAt: new Date(receivedAt).toISOString(),
+    rated: moves !== 'neither',
+  };
+  // A guest is not told how far they are believed, nor what a task's answer is.
+  return isGuest
+    ? { ...view, lesson: undefined }
+    : Object.assign(view, { counts, verdict, excluded, weight: vote?.weight });
 }
 
 export const logRoute: Route = defineRoute({
@@ -47,7 +69,7 @@ export const logRoute: Route = defineRoute({
     const player = await PlayerStore.of(table).find(game.uid, query.player);
     if (!player) return { items: [] };
     const { items, cursor } = await LogStore.of(table).list(game.uid, player, query);
-    return { items: items.map(viewRecord), cursor };
+    return { items: items.map((record) => viewRecord(record, caller.role === 'guest')), cursor };
   },
 });
 

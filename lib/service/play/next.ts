@@ -1,31 +1,33 @@
 import * as z from 'zod';
+import type { Arrival } from '../../core/engine/judge.ts';
 import { applyToPlayer } from '../../core/engine/steps.ts';
-import { rulesFor } from '../../core/experiments/enrolment.ts';
+import { enrol, rulesFor } from '../../core/experiments/enrolment.ts';
 import { createLevel } from '../../core/level.ts';
+import type { Outcome } from '../../core/outcome.ts';
+import type { Player } from '../../core/player.ts';
 import { startPlayer } from '../../core/player.ts';
+import type { Rules } from '../../core/rules.ts';
 import { nextReplySchema, nextRequestSchema } from '../../core/selection/reply.ts';
 import type { Overflow } from '../../core/selection/seen.ts';
 import { type Selection, selectLevels } from '../../core/selection/select.ts';
-import { type LevelSource, runAwaiting } from '../../core/selection/source.ts';
-import { readEnrolment, tryToEnrol } from '../experiments/enrolments.ts';
+import { runAwaiting } from '../../core/selection/source.ts';
+import { readEnrolment, saveEnrolment } from '../experiments/enrolments.ts';
+import { Allowance } from '../guests/allowance.ts';
 import { assertMayActFor } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
-import { rejectionSchema } from '../http/rejection.ts';
-import { type Call, defineRoute, type Route } from '../http/route.ts';
-import { memoize } from '../platform/batching.ts';
-import { SHARDS } from '../platform/keys.ts';
+import { defineRoute, type Route } from '../http/route.ts';
+import { settleAll } from '../platform/batching.ts';
+import { acceptanceSchema, describeAcceptance, enqueue, findUnoffered, receiptOf } from './accept.ts';
 import { checkOutcomes, outcomeListSchema, playerReader, sortOutcomes } from './intake.ts';
-import { LevelIndex } from './store/level-index.ts';
-import type { LevelEntity } from './store/levels.ts';
+import type { LevelReader } from './store/level-source.ts';
+import { levelReader, levelSource } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
-import { type PlayerNews, playerMessage } from './store/messages.ts';
-import { ERASED, ERASED_REASON, PlayerStore } from './store/players.ts';
+import { playerMessage } from './store/messages.ts';
+import { ERASED, ERASED_REASON } from './store/players.ts';
 import { TermStore } from './store/terms.ts';
 
 /** For a level that its first outcome has yet to add. No stored level has it. */
 const UNASSIGNED_ORDINAL = Number.MAX_SAFE_INTEGER;
-
-type LevelReader = (id: string) => Promise<LevelEntity | undefined>;
 
 export const nextRoute: Route = defineRoute({
   method: 'POST',
@@ -42,49 +44,53 @@ export const nextRoute: Route = defineRoute({
   status: 200,
   reply: nextReplySchema.extend({
     confirmed: z.array(z.string()).describe('The ids that the stored player holds. Stop sending them.'),
-    rejected: z.array(rejectionSchema),
+    ...acceptanceSchema.shape,
   }),
   async handle(call) {
     const { services, game, caller } = call;
     const { table } = services;
     const { player: id, outcomes, ...request } = call.body;
     assertMayActFor(caller, id);
-    const receipt = { receivedAt: Date.now(), key: caller.key };
-    const send = (news: PlayerNews): Promise<void> =>
-      services.outcomes.send([playerMessage(game, id, news, receipt)]);
-
+    const receipt = receiptOf(call);
     const submitted = checkOutcomes(outcomes, id);
     const readPlayer = playerReader(call);
-    const readLevel: LevelReader = memoize((level) => LevelStore.of(table).get(game.uid, level, 'eventual'));
-    const [{ fresh, confirmed, rejected }, stored, learned, enrolled] = await Promise.all([
-      sortOutcomes(call, submitted, readPlayer),
+    const readLevel = levelReader(table, game.uid);
+    const [intake, stored, { rules }, enrolled] = await Promise.all([
+      sortOutcomes(call, submitted, readPlayer, readLevel),
       readPlayer(id),
       TermStore.of(table).rulesOf(game, 'eventual'),
       readEnrolment(table, game, id),
       // The newest outcome is nearly always fresh, so its level is not left to a second round trip.
       ...submitted.valid.slice(-1).map(({ outcome }) => readLevel(outcome.level)),
     ]);
-
     if (stored === ERASED) throw new Problem('erased', ERASED_REASON);
-    const applicant = { ...request, player: id, isNew: !stored?.state.sequence, time: receipt.receivedAt };
-    const rules = rulesFor(learned.rules, enrolled ?? (await tryToEnrol(table, game, applicant)));
+
+    const { fresh } = intake;
+    const time = receipt.receivedAt;
+    const isNew = !stored?.state.sequence && fresh.length === 0;
+    const enrolment = enrolled ?? enrol(rules, { ...request, player: id, isNew, time });
+    const allowance = Allowance.of(call);
 
     const select = async (): Promise<Selection> => {
-      // This copy of the player runs ahead of the queue. It is never saved.
-      let player = startPlayer(rules, id, stored?.state);
-      const overflows: Overflow[] = [];
-      const recent: number[] = [];
-      const played = await Promise.all(fresh.map(({ level }) => readLevel(level)));
-      for (const [index, outcome] of fresh.entries()) {
-        const level = played[index]?.state.level ?? createLevel(rules, outcome.level, UNASSIGNED_ORDINAL);
-        const step = applyToPlayer(rules, player, level, outcome, receipt);
-        player = step.player;
-        recent.push(level.ordinal);
-        if (step.overflow) overflows.push(step.overflow);
-      }
-      const ask = { ...request, time: receipt.receivedAt, recent };
+      const unoffered = await findUnoffered(call, fresh, allowance?.preview(fresh), readLevel);
+      const arrivals = fresh.map((outcome) => ({
+        outcome,
+        arrival: { ...receipt, unoffered: unoffered.includes(outcome.id) },
+      }));
+      const { player, overflows, recent } = await runAhead(
+        rulesFor(rules, enrolled),
+        startPlayer(rules, id, stored?.state),
+        arrivals,
+        readLevel,
+      );
+      const ask = { ...request, time, recent, guest: receipt.guest };
       const selection = await runAwaiting(
-        selectLevels(rules, player, ask, levelSource(call, id, readLevel, overflows)),
+        selectLevels(
+          rulesFor(rules, enrolment),
+          player,
+          ask,
+          levelSource(table, game, id, readLevel, overflows),
+        ),
       );
       await Promise.all(
         selection.reply.levels.map(async (offer) => {
@@ -95,34 +101,36 @@ export const nextRoute: Route = defineRoute({
       return selection;
     };
 
-    const [{ reply, cycles }] = await Promise.all([select(), fresh.length > 0 && send({ outcomes: fresh })]);
-    if (cycles.length > 0) await send({ outcomes: [], cycles });
-    return { ...reply, confirmed: confirmed.map((outcome) => outcome.id), rejected };
+    const selecting = select();
+    // A guest's outcomes wait for the pick, so that one write can hold both them and the offers.
+    const offers = allowance && (await selecting).reply.levels.map((offer) => offer.id);
+    const sending = enqueue(call, intake, receipt, readLevel, offers);
+    await settleAll<unknown>([selecting, sending]);
+    const [{ reply, cycles }, unoffered] = [await selecting, await sending];
+    // Only now, or outcomes from before it that had to be sent again would be logged under the arm.
+    if (enrolment && !enrolled) await saveEnrolment(table, game, enrolment);
+    if (cycles.length > 0)
+      await services.outcomes.send([playerMessage(game, id, { outcomes: [], cycles }, receipt)]);
+    const acceptance = await describeAcceptance(call, submitted, intake, unoffered, receipt, readLevel);
+    return { ...reply, confirmed: intake.confirmed.map((outcome) => outcome.id), ...acceptance };
   },
 });
 
-/** `pending` holds the seen levels that are still in the queue. */
-function levelSource(
-  { services, game }: Call,
-  player: string,
+/** The player as they will be once the queue has brought these outcomes. This copy is never saved. */
+async function runAhead(
+  rules: Rules,
+  stored: Player,
+  arrivals: readonly { outcome: Outcome; arrival: Arrival }[],
   readLevel: LevelReader,
-  pending: Overflow[],
-): LevelSource {
-  const [indexes, players] = [LevelIndex.of(services.table), PlayerStore.of(services.table)];
-  const isStored = players.overflowReader(game.uid, player);
-  return {
-    shards: SHARDS,
-    whole: (pool, ordering) => indexes.whole(game.uid, pool, ordering),
-    walk: (start) => indexes.walk(game.uid, start),
-    levels: (ids) => Promise.all(ids.map(async (id) => (await readLevel(id))?.state.level)),
-    hold: (level) => indexes.hold(game.uid, level, player),
-    inOverflow: (cycle, ordinals) =>
-      Promise.all(
-        ordinals.map(
-          (ordinal) =>
-            pending.some((overflow) => overflow.ordinal === ordinal && overflow.cycle === cycle.cycle) ||
-            isStored(cycle, ordinal),
-        ),
-      ),
-  };
+): Promise<{ player: Player; overflows: Overflow[]; recent: number[] }> {
+  const ahead = { player: stored, overflows: [] as Overflow[], recent: [] as number[] };
+  const played = await Promise.all(arrivals.map(({ outcome }) => readLevel(outcome.level)));
+  for (const [index, { outcome, arrival }] of arrivals.entries()) {
+    const level = played[index]?.state.level ?? createLevel(rules, outcome.level, UNASSIGNED_ORDINAL);
+    const step = applyToPlayer(rules, ahead.player, level, outcome, arrival);
+    ahead.player = step.player;
+    ahead.recent.push(level.ordinal);
+    if (step.overflow) ahead.overflows.push(step.overflow);
+  }
+  return ahead;
 }

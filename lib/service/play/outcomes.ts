@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { assertMayActFor } from '../http/credentials.ts';
-import { rejectionSchema } from '../http/rejection.ts';
 import { defineRoute, type Route } from '../http/route.ts';
-import { groupBy } from '../platform/batching.ts';
+import { acceptanceSchema, describeAcceptance, enqueue, receiptOf } from './accept.ts';
 import { checkOutcomes, outcomeListSchema, playerReader, sortOutcomes } from './intake.ts';
-import { playerMessage } from './store/messages.ts';
+import { levelReader } from './store/level-source.ts';
 
 function namedPlayers(outcomes: readonly unknown[]): string[] {
   return outcomes
@@ -20,20 +19,18 @@ export const reportRoute: Route = defineRoute({
   whenBudgetSpent: 'closed',
   body: z.strictObject({ outcomes: outcomeListSchema }),
   status: 202,
-  reply: z.object({
-    accepted: z.int().describe('Repeats count as accepted.'),
-    rejected: z.array(rejectionSchema),
-  }),
+  reply: acceptanceSchema.extend({ accepted: z.int().describe('Repeats count as accepted.') }),
   async handle(call) {
     const { services, game, caller, body } = call;
-    const receipt = { receivedAt: Date.now(), key: caller.key };
+    const receipt = receiptOf(call);
     for (const player of namedPlayers(body.outcomes)) assertMayActFor(caller, player);
     const submitted = checkOutcomes(body.outcomes, caller.player);
-    const { fresh, rejected } = await sortOutcomes(call, submitted, playerReader(call));
-    const byPlayer = groupBy(fresh, ({ player }) => player);
-    await services.outcomes.send(
-      Array.from(byPlayer, ([player, outcomes]) => playerMessage(game, player, { outcomes }, receipt)),
-    );
-    return { accepted: body.outcomes.length - rejected.length, rejected };
+    const readLevel = levelReader(services.table, game.uid);
+    const intake = await sortOutcomes(call, submitted, playerReader(call), readLevel);
+    const unoffered = await enqueue(call, intake, receipt, readLevel);
+    return {
+      accepted: body.outcomes.length - intake.rejected.length,
+      ...(await describeAcceptance(call, submitted, intake, unoffered, receipt, readLevel)),
+    };
   },
 });

@@ -1,15 +1,21 @@
 import { restate } from '../../core/engine/rebuild.ts';
-import { applyToLevel, learnTerms } from '../../core/engine/steps.ts';
+import { applyToLevel, isCountedAnswer, learnTerms } from '../../core/engine/steps.ts';
+import type { Level } from '../../core/level.ts';
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import type { Rules } from '../../core/rules.ts';
+import { learnScience } from '../../core/science/votes.ts';
 import { byGame } from '../games/by-game.ts';
 import { type Game, isOfEarlierModel } from '../games/store/games.ts';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
 import type { Consumer } from '../platform/consumer.ts';
 import { type Delivery, isolate } from '../platform/consumer.ts';
 import type { Entry } from '../platform/fold.ts';
 import { fold, type Side } from '../platform/fold.ts';
+import type { Services } from '../platform/services.ts';
 import type { Table } from '../platform/table.ts';
+import { AnswerStore } from '../science/answers.ts';
+import { mayOweGrades, sendGrades } from '../science/grading.ts';
+import { ScienceStore } from '../science/store/state.ts';
 import { createSeals } from './seal.ts';
 import type { LevelEntity, StoredLevel } from './store/levels.ts';
 import { LevelStore } from './store/levels.ts';
@@ -27,19 +33,27 @@ interface LevelInput {
   aliveIn?: number | undefined;
 }
 
+/** The level as each new outcome found it, by log id. Void outcomes are left out. */
+type Applied = Map<string, Level>;
+
 /** Some sixty outcomes a write, while the level still fits the one read unit that every player pays for it. */
 const LAST_CAPACITY = 3000;
 
 /** Stands in for the mark of an erased player's outcome, so that it is neither applied nor logged. */
 const NO_POSITION = 0;
 
-/** Applies players' records to their levels, and completes the log. */
+/** Applies players' records to their levels, completes the log, and has settled tasks' answers graded. */
 export const levelConsumer: Consumer<EvidenceMessage> = {
   schema: evidenceMessageSchema,
-  consume: ({ table }, deliveries) => byGame(table, deliveries, (game, own) => rateGame(table, game, own)),
+  consume: (services, deliveries) =>
+    byGame(services.table, deliveries, (game, own) => rateGame(services, game, own)),
 };
 
-async function rateGame(table: Table, game: Game, deliveries: Delivery<EvidenceMessage>[]): Promise<number> {
+async function rateGame(
+  services: Services,
+  game: Game,
+  deliveries: Delivery<EvidenceMessage>[],
+): Promise<number> {
   const inputs = deliveries.flatMap((delivery) => {
     const { records, aliveIn } = delivery.message;
     return records.map((record) => ({ id: logId(game.uid, record.outcome), record, aliveIn, delivery }));
@@ -47,22 +61,20 @@ async function rateGame(table: Table, game: Game, deliveries: Delivery<EvidenceM
   // A standard queue keeps no order, but within a batch it can be restored.
   inputs.sort((a, b) => a.record.receivedAt - b.record.receivedAt);
 
-  const learned = await TermStore.of(table).rulesOf(game, 'strong');
+  const learned = await TermStore.of(services.table).rulesOf(game, 'strong');
   const applied = await Promise.all(
     Array.from(
       groupBy(inputs, ({ record }) => record.outcome.level),
       ([level, own]) =>
         isolate(
           own.map(({ delivery }) => delivery),
-          () => rateLevel(table, game, learned.rules, level, own),
+          () => rateLevel(services, game, learned.rules, level, own),
         ),
     ),
   );
-
-  const fresh = new Set(applied.flatMap((ids) => [...(ids ?? [])]));
-  const records = inputs.filter(({ id }) => fresh.delete(id)).map(({ record }) => record);
-  await learn(table, game, learned, records);
-  return records.length;
+  const all: Applied = new Map(applied.flatMap((own) => [...(own ?? [])]));
+  await learn(services.table, game, learned, inputs, all);
+  return all.size;
 }
 
 /**
@@ -70,59 +82,80 @@ async function rateGame(table: Table, game: Game, deliveries: Delivery<EvidenceM
  * It throws if the level has been written since.
  */
 export async function rateLevelAtOnce(
-  table: Table,
+  services: Services,
   game: Game,
   learned: LearnedRules,
   level: LevelEntity,
   record: OutcomeRecord,
 ): Promise<void> {
   const inputs = [{ id: logId(game.uid, record.outcome), record }];
-  const applied = await rateLevel(table, game, learned.rules, record.outcome.level, inputs, level);
-  if (applied.size > 0) await learn(table, game, learned, [record]);
+  await learn(
+    services.table,
+    game,
+    learned,
+    inputs,
+    await rateLevel(services, game, learned.rules, record.outcome.level, inputs, level),
+  );
 }
 
+/** The game-wide side. Each write is tried once: losing a batch of a sample is cheaper than queueing on a hot item. */
 async function learn(
   table: Table,
   game: Game,
   learned: LearnedRules,
-  records: OutcomeRecord[],
+  inputs: LevelInput[],
+  applied: Applied,
 ): Promise<void> {
-  const terms = learnTerms(
-    learned.rules,
-    records.filter((record) => !isOfEarlierModel(game, record)),
-  );
-  if (terms !== learned.rules.terms) await TermStore.of(table).offer(game.uid, learned, terms);
+  const rules = { ...learned.rules };
+  for (const [id, record] of new Map(inputs.map((input) => [input.id, input.record]))) {
+    const level = applied.get(id);
+    if (!level) continue;
+    if (!isOfEarlierModel(game, record)) rules.terms = learnTerms(rules, [record]);
+    rules.science = learnScience(rules, level, record);
+  }
+  const { terms, science } = rules;
+  await settleAll<unknown>([
+    ...(terms === learned.rules.terms ? [] : [TermStore.of(table).offer(game.uid, learned, terms)]),
+    ...(science === learned.rules.science
+      ? []
+      : [ScienceStore.of(table).write(game.uid, { science, writes: learned.scienceWrites })]),
+  ]);
 }
 
-/** Returns the outcomes that were new, and not void. With `given`, it makes one attempt, on that copy of the level. */
+/** With `given`, it makes one attempt, on that copy of the level. */
 async function rateLevel(
-  table: Table,
+  services: Services,
   game: Game,
   rules: Rules,
   id: string,
   inputs: LevelInput[],
   given?: LevelEntity,
-): Promise<Set<string>> {
+): Promise<Applied> {
+  const { table } = services;
   const { uid } = game;
+  const log = LogStore.of(table);
   const voided = new Set<string>();
+  const found: Applied = new Map();
+  const answers: string[] = [];
   /** The records that the log is not known to hold beside a position. */
   const unlogged = new Map(inputs.map((input) => [input.id, input.record]));
   const aliveIn = new Map(inputs.map((input) => [input.id, input.aliveIn]));
   const writeMark = async ([entry, position]: Entry<number>, sealed = false): Promise<void> => {
-    await LogStore.of(table).mark(uid, entry, { position, record: unlogged.get(entry) }, sealed);
+    await log.mark(uid, entry, { position, record: unlogged.get(entry) }, sealed);
     unlogged.delete(entry);
   };
   const seals = createSeals(table, uid);
+  let latest = given;
 
   const side: Side<StoredLevel, number, LevelInput> = {
     capacity: LAST_CAPACITY,
     async read() {
-      const entity = given ?? (await LevelStore.of(table).get(uid, id, 'strong'));
-      if (!entity) throw new Error('Evidence names a level that is not stored');
-      return seals.withoutMarked(entity);
+      latest = given ?? (await LevelStore.of(table).get(uid, id, 'strong'));
+      if (!latest) throw new Error('Evidence names a level that is not stored');
+      return seals.withoutMarked(latest);
     },
     async readMark(entry, consistency) {
-      const { record, position, void: isVoid } = await LogStore.of(table).get(uid, entry, consistency);
+      const { record, position, void: isVoid } = await log.get(uid, entry, consistency);
       if (isVoid) voided.add(entry);
       const logged = record && position;
       // Asked after the log: marks are deleted only behind a tombstone, so without one none is missing.
@@ -133,16 +166,29 @@ async function rateLevel(
     },
     writeMark,
     apply(state, { id: entry, record }) {
-      const own = isOfEarlierModel(game, record) ? restate(rules, state.level, record) : record;
-      const level = voided.has(entry) ? state.level : applyToLevel(rules, state.level, [own]);
+      let { level } = state;
+      // Even a void one, which may be restored.
+      if (isCountedAnswer(level, record)) answers.push(entry);
+      if (!voided.has(entry)) {
+        found.set(entry, level);
+        level = applyToLevel(
+          rules,
+          level,
+          isOfEarlierModel(game, record) ? restate(rules, level, record) : record,
+          entry,
+        );
+      }
       const position = state.position + 1;
       return { state: { ...state, level, position }, mark: position };
     },
     async write(entity) {
+      await AnswerStore.of(table).add(uid, id, answers.splice(0));
       const written = await LevelStore.of(table).write(uid, entity);
-      if (written) seals.noteWrite(entity);
-      else if (given) throw new Error('Someone else wrote the level first');
-      return written;
+      if (!written && given) throw new Error('Someone else wrote the level first');
+      if (!written) return false;
+      seals.noteWrite(entity);
+      latest = entity;
+      return true;
     },
   };
 
@@ -151,5 +197,7 @@ async function rateLevel(
     [...marks].filter(([entry]) => unlogged.has(entry)),
     writeMark,
   );
-  return new Set([...applied].filter((entry) => !voided.has(entry)));
+  if (latest && inputs.some(({ record }) => mayOweGrades(record)))
+    await sendGrades(services, game, rules, latest);
+  return new Map([...found].filter(([entry]) => applied.has(entry)));
 }

@@ -1,13 +1,14 @@
 import { sum } from 'd3-array';
+import type { Arrival } from '../../core/engine/judge.ts';
 import { applyToPlayer, recycle } from '../../core/engine/steps.ts';
-import { rulesFor } from '../../core/experiments/enrolment.ts';
+import type { Enrolment } from '../../core/experiments/enrolment.ts';
+import { enrolmentAt, rulesFor } from '../../core/experiments/enrolment.ts';
 import { describeIssues } from '../../core/input.ts';
 import {
   CONFLICT_REASON,
   type OutcomeRecord,
   type QueuedOutcome,
   queuedOutcomeSchema,
-  type Receipt,
   sameOutcome,
 } from '../../core/outcome.ts';
 import type { Player } from '../../core/player.ts';
@@ -22,6 +23,7 @@ import { type Delivery, isolate } from '../platform/consumer.ts';
 import { fold, type Side } from '../platform/fold.ts';
 import type { Services } from '../platform/services.ts';
 import type { Consistency, Table } from '../platform/table.ts';
+import { mayOweGrades } from '../science/grading.ts';
 import type { Shortcut } from './quiet-game.ts';
 import { watchForQuiet } from './quiet-game.ts';
 import { rateLevelAtOnce } from './rate-levels.ts';
@@ -36,7 +38,7 @@ import type { LearnedRules } from './store/terms.ts';
 import { TermStore } from './store/terms.ts';
 
 type PlayerInput = { player: string; delivery: Delivery<PlayerMessage> } & (
-  | { id: string; outcome: QueuedOutcome; receipt: Receipt }
+  | { id: string; outcome: QueuedOutcome; arrival: Arrival }
   | { id: undefined; cycle: Cycle }
 );
 
@@ -90,7 +92,8 @@ async function rateGame(
               if (input.id === undefined || !record) continue;
               // The stored record goes on even if it is not new: whoever stored it may have died before sending it.
               if (!batch.finished.has(input.id)) toSend.set(input.id, record);
-              if (!sameOutcome(record.outcome, input.outcome))
+              // An automatic grade gives way to whichever came first.
+              if (!input.outcome.lesson && !sameOutcome(record.outcome, input.outcome))
                 rejectOutcome(input.delivery, input.outcome, CONFLICT_REASON);
             }
             return applied.size;
@@ -104,7 +107,7 @@ async function rateGame(
   await shortcut(
     records,
     async (only) =>
-      rateLevelAtOnce(services.table, game, await batch.learned, await batch.level(only.outcome.level), only),
+      rateLevelAtOnce(services, game, await batch.learned, await batch.level(only.outcome.level), only),
     () => services.evidence.send(evidenceMessages(game, records, aliveIn)),
   );
   return sum(counts);
@@ -119,6 +122,8 @@ function inputsOf(game: Game, delivery: Delivery<PlayerMessage>): PlayerInput[] 
     outcomes,
     cycles = [],
     key,
+    guest,
+    unoffered,
     receivedAt = Number(delivery.record.attributes.SentTimestamp),
   } = delivery.message;
   const inputs: PlayerInput[] = [];
@@ -130,7 +135,7 @@ function inputsOf(game: Game, delivery: Delivery<PlayerMessage>): PlayerInput[] 
         id: logId(game.uid, outcome),
         player: outcome.player,
         outcome,
-        receipt: { receivedAt, key },
+        arrival: { receivedAt, key, guest, unoffered: unoffered?.includes(outcome.id) },
         delivery,
       });
   }
@@ -161,6 +166,7 @@ function playerSide(
   const { uid } = game;
   const overflows: Overflow[] = [];
   let rules: Rules;
+  let enrolled: Enrolment | undefined;
   return {
     capacity: LAST_CAPACITY,
     async read() {
@@ -169,20 +175,21 @@ function playerSide(
         learned,
         readEnrolment(table, game, id),
       ]);
-      rules = rulesFor(gameRules, enrolment);
+      [rules, enrolled] = [gameRules, enrolment];
       if (stored === ERASED) return undefined;
       return currentPlayer(rules, id, stored);
     },
     async readMark(entry, consistency) {
       const { record, position } = await LogStore.of(table).get(uid, entry, consistency);
-      if (record && position) finished.add(entry);
+      if (record && position && !mayOweGrades(record)) finished.add(entry);
       return record;
     },
     writeMark: ([entry, record]) => LogStore.of(table).mark(uid, entry, { record }),
     async apply(player, input) {
       if (input.id === undefined) return { state: recycle(player, input.cycle) };
-      const { outcome, receipt } = input;
-      const step = applyToPlayer(rules, player, (await level(outcome.level)).state.level, outcome, receipt);
+      const { outcome, arrival } = input;
+      const own = rulesFor(rules, enrolmentAt(enrolled, arrival.receivedAt));
+      const step = applyToPlayer(own, player, (await level(outcome.level)).state.level, outcome, arrival);
       if (step.overflow) overflows.push(step.overflow);
       return { state: step.player, mark: step.record };
     },

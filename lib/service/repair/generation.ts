@@ -37,9 +37,9 @@ export class Migration<State, Mark, Ratings> {
     const subject = this.#subject;
     const generation = this.#generation;
     const staged = await this.#store.snapshot<Ratings>(this.#address(id, 'staged'));
-    await retry('entering a generation', async () => {
+    const adopted = await retry('entering a generation', async () => {
       const entity = await subject.read(id);
-      if (!entity || (entity.generation ?? 0) >= generation) return true;
+      if (!entity || (entity.generation ?? 0) >= generation) return entity ?? null;
       const count = subject.count(entity.state);
       const owed = count > (staged?.count ?? 0) ? { after: staged?.through ?? 0, upTo: count } : undefined;
       // If the write below loses a race, this is still a true snapshot of the generation that is being left.
@@ -48,11 +48,11 @@ export class Migration<State, Mark, Ratings> {
         this.#store.writeSnapshot(this.#address(id, 'kept'), kept),
         owed && subject.completeLog(entity),
       ]);
-      const state = subject.withRatings(entity.state, staged?.ratings);
-      return (
-        (await subject.write({ ...entity, writes: entity.writes + 1, state, generation, owed })) || undefined
-      );
+      const state = await subject.withRatings(entity, staged?.ratings);
+      const next = { ...entity, writes: entity.writes + 1, state, generation, owed };
+      return (await subject.write(next)) ? next : undefined;
     });
+    if (adopted) await subject.afterAdopting?.(adopted);
   }
 
   /** Applies outcomes that are owed, and in the same write stops owing them. */

@@ -6,6 +6,7 @@ import type { Level } from '../../core/level.ts';
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import { settingsSchema } from '../../core/settings.ts';
 import type { Owed } from '../platform/fold.ts';
+import type { LogEntry, LogItem } from '../play/store/log.ts';
 import { recordSchema } from '../play/store/messages.ts';
 
 export const MAX_PER_STEP = 100;
@@ -26,9 +27,17 @@ export interface ListedLevel {
 }
 
 export interface LogPage {
-  /** Without the outcomes' `data`. */
-  items: { record: OutcomeRecord; position?: number | undefined; void?: true | undefined }[];
+  /** Without the outcomes' `data`. One with a score has its `ref`, for a level's `best`. */
+  items: (LogEntry & { ref?: string | undefined })[];
   cursor?: string | undefined;
+}
+
+/** An undo disregards what was made void after the generation that it goes back to was worked out. */
+export function isVoidIn(
+  { voidsBefore = Infinity }: { voidsBefore?: number | undefined },
+  entry: LogItem,
+): boolean {
+  return entry.void === true && (entry.voidedIn ?? 0) < voidsBefore;
 }
 
 export const logReadsSchema = z

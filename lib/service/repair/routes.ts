@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { idSchema } from '../../core/input.ts';
+import type { OutcomeRecord } from '../../core/outcome.ts';
 import { settingsSchema } from '../../core/settings.ts';
 import type { Game } from '../games/store/games.ts';
 import { GameStore } from '../games/store/games.ts';
@@ -11,6 +12,7 @@ import { LevelStore } from '../play/store/levels.ts';
 import { LogStore } from '../play/store/log.ts';
 import { logId } from '../play/store/log-ids.ts';
 import { PlayerStore } from '../play/store/players.ts';
+import { TermStore } from '../play/store/terms.ts';
 import {
   type ListedLevel,
   type ListedPlayer,
@@ -22,6 +24,7 @@ import {
 import { takeStep } from './steps.ts';
 import type { Run } from './store.ts';
 import { RebuildStore } from './store.ts';
+import { recountLevel } from './subjects.ts';
 
 const FOR_THE_CLI = 'For `levelmatch void` and `levelmatch rebuild`, and may change with them:';
 
@@ -29,11 +32,13 @@ const runSchema = z.object({
   generation: z.int(),
   phase: z.enum(['staging', 'switching', 'done']),
   undo: z.boolean(),
+  replays: z.boolean().optional(),
+  voidsBefore: z.int().optional(),
   cutOff: z.int().describe('Milliseconds since 1970.'),
   model: settingsSchema.shape.model.optional(),
 });
 
-function viewRun({ terms: _, ...run }: Run): z.output<typeof runSchema> {
+function viewRun({ terms: _, epoch: __, ...run }: Run): z.output<typeof runSchema> {
   return run;
 }
 
@@ -71,7 +76,7 @@ const rebuildRoutes: Route[] = [
     body: stepSchema,
     status: 200,
     reply: runSchema,
-    handle: async (call) => viewRun(await takeStep(call.services.table, await uncachedGame(call), call.body)),
+    handle: async (call) => viewRun(await takeStep(call.services, await uncachedGame(call), call.body)),
   }),
 ];
 
@@ -102,18 +107,28 @@ const readingRoutes: Route[] = [
     summary: `${FOR_THE_CLI} list levels.`,
     roles: [],
     whenBudgetSpent: 'admin-only',
-    query: pageQuerySchema,
+    query: pageQuerySchema.extend({
+      voidsBefore: z.coerce
+        .number()
+        .int()
+        .optional()
+        .describe('For a replay: give each level its edits, and its task as the rebuild will leave it.'),
+    }),
     status: 200,
     reply: pageOf(z.unknown()),
-    async handle({ services: { table }, game: { uid }, query }) {
+    async handle({ services: { table }, game, query }) {
+      const { uid } = game;
+      const { rules } = await TermStore.of(table).rulesOf(game, 'strong');
       const { items, cursor } = await LevelStore.of(table).list(uid, query);
-      const listed = items.map(
-        async ({ state, owed }): Promise<ListedLevel> => ({
-          level: state.level,
+      const listed = items.map(async (entity): Promise<ListedLevel> => {
+        const { state, owed } = entity;
+        if (query.voidsBefore === undefined) return { level: state.level, revisions: [], owed };
+        return {
+          level: await recountLevel(table, uid, rules, entity, query),
           revisions: await LevelStore.of(table).revisions(uid, state),
           owed,
-        }),
-      );
+        };
+      });
       return { items: await Promise.all(listed), cursor };
     },
   }),
@@ -132,7 +147,9 @@ const readingRoutes: Route[] = [
         if (!player) return { items: [] };
         const { items, cursor } = await LogStore.of(table).entries(uid, player, page);
         for (const { record } of items) record.outcome.data = undefined;
-        return { items, cursor };
+        const refOf = ({ outcome }: OutcomeRecord): string | undefined =>
+          outcome.score === undefined ? undefined : logId(uid, outcome);
+        return { items: items.map((entry) => ({ ...entry, ref: refOf(entry.record) })), cursor };
       });
       return { pages: await Promise.all(pages) };
     },
@@ -151,12 +168,18 @@ const voidRoutes: Route[] = [
       void: z.boolean(),
     }),
     status: 204,
-    async handle({ services: { table }, game: { uid }, body }) {
+    async handle(call) {
+      const {
+        services: { table },
+        body,
+      } = call;
+      const { uid, generation } = await uncachedGame(call);
       const readPlayer = memoize((id) => PlayerStore.of(table).find(uid, id));
       await Promise.all(
         body.outcomes.map(async (outcome) => {
           const player = await readPlayer(outcome.player);
-          if (player) await LogStore.of(table).setVoid(uid, logId(uid, outcome), body.void);
+          if (player)
+            await LogStore.of(table).setVoid(uid, logId(uid, outcome), body.void, generation?.number ?? 0);
         }),
       );
     },

@@ -3,7 +3,9 @@ import type { Game } from '../games/store/games.ts';
 import { GameStore } from '../games/store/games.ts';
 import { Problem } from '../http/problem.ts';
 import { retry } from '../platform/retry.ts';
+import type { Services } from '../platform/services.ts';
 import type { Table } from '../platform/table.ts';
+import { ErasureEpoch } from '../play/store/epoch.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
 import { TermStore } from '../play/store/terms.ts';
 import { Migration } from './generation.ts';
@@ -15,7 +17,8 @@ import { levelSubject, playerSubject } from './subjects.ts';
 type StepOf<Name> = Extract<Step, { step: Name }>;
 
 /** Takes one step of a rebuild, and gives the run as it then stands. `game` must not come from a cache. */
-export async function takeStep(table: Table, game: Game, step: Step): Promise<Run> {
+export async function takeStep(services: Services, game: Game, step: Step): Promise<Run> {
+  const { table } = services;
   if (step.step === 'begin') return begin(table, game, step);
   if (step.step === 'flip') return flip(table, game, step);
   if (step.step === 'finish') {
@@ -33,7 +36,12 @@ export async function takeStep(table: Table, game: Game, step: Step): Promise<Ru
   const migration =
     step.type === 'player'
       ? new Migration(RebuildStore.of(table), playerSubject(table, game, rules), game.uid, run.generation)
-      : new Migration(RebuildStore.of(table), levelSubject(table, game, rules), game.uid, run.generation);
+      : new Migration(
+          RebuildStore.of(table),
+          levelSubject(services, game, rules, run),
+          game.uid,
+          run.generation,
+        );
 
   if (step.step === 'stage') {
     await Promise.all(step.items.map(({ id, ...snapshot }) => migration.stage(id, snapshot)));
@@ -70,7 +78,7 @@ function changeRun(table: Table, { uid }: Game, change: (run: Run | undefined) =
 }
 
 /** Takes over from a run that is still staging, whose snapshots the new number makes void. */
-function begin(table: Table, game: Game, { undo, model }: StepOf<'begin'>): Promise<Run> {
+async function begin(table: Table, game: Game, { undo, model }: StepOf<'begin'>): Promise<Run> {
   const previous = game.generation?.previous;
   if (undo && !previous)
     throw new Problem(
@@ -79,11 +87,16 @@ function begin(table: Table, game: Game, { undo, model }: StepOf<'begin'>): Prom
     );
   // Refuses a model that does not suit the other settings now, and not at the flip.
   if (model) resolveSettings({ ...game.rules.settings, model });
+  const epoch = await ErasureEpoch.of(table).read(game.uid, 'strong');
   return changeRun(table, game, (run) => {
     if (run?.phase === 'switching')
       throw new Problem('rebuild-conflict', 'step: the last rebuild must be finished first');
-    const start = undo && previous ? previous : { model, terms: [] };
-    return { generation: (run?.generation ?? 0) + 1, phase: 'staging', undo, cutOff: Date.now(), ...start };
+    const generation = (run?.generation ?? 0) + 1;
+    const start =
+      undo && previous
+        ? { ...previous, voidsBefore: previous.voidsBefore ?? 0, replays: epoch !== (previous.epoch ?? 0) }
+        : { model, terms: [], voidsBefore: generation };
+    return { generation, phase: 'staging', undo, cutOff: Date.now(), ...start, epoch };
   });
 }
 

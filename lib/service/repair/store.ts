@@ -1,4 +1,4 @@
-import type { ModelStart } from '../games/store/games.ts';
+import type { GenerationStart } from '../games/store/games.ts';
 import { followsWrite, toJson } from '../platform/items.ts';
 import { hashId, partition, singletonKey } from '../platform/keys.ts';
 import { Store } from '../platform/store.ts';
@@ -8,12 +8,14 @@ import { LEVEL_ITEM, PLAYER_ITEM } from '../play/store/items.ts';
 import { REBUILD_ITEM, SNAPSHOT_ITEM } from './items.ts';
 
 /** A game's latest rebuild or undo. */
-export interface Run extends ModelStart {
+export interface Run extends GenerationStart {
   /** The generation that it makes. One that is given up leaves a gap in the numbers. */
   generation: number;
   /** Nothing that players see has changed while it is `staging`. */
   phase: 'staging' | 'switching' | 'done';
   undo: boolean;
+  /** An undo that rates the log again, because the ratings that were kept hold a player who has since been erased. */
+  replays?: boolean | undefined;
   /** Outcomes received up to this time are replayed. */
   cutOff: number;
 }

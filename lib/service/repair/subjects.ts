@@ -3,26 +3,34 @@ import {
   levelRatings,
   type PlayerRatings,
   playerRatings,
+  rejudge,
   rerate,
   restate,
   withLevelRatings,
   withPlayerRatings,
 } from '../../core/engine/rebuild.ts';
 import { applyToLevel } from '../../core/engine/steps.ts';
+import type { Level } from '../../core/level.ts';
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import type { Player } from '../../core/player.ts';
 import type { Rules } from '../../core/rules.ts';
+import { recount } from '../../core/science/votes.ts';
 import { type Game, isOfEarlierModel } from '../games/store/games.ts';
 import { memoize } from '../platform/batching.ts';
 import type { Entity } from '../platform/fold.ts';
+import type { Services } from '../platform/services.ts';
 import type { Table } from '../platform/table.ts';
 import type { EntityType } from '../play/store/entities.ts';
-import type { StoredLevel } from '../play/store/levels.ts';
+import type { LevelEntity, StoredLevel } from '../play/store/levels.ts';
 import { LevelStore } from '../play/store/levels.ts';
 import { LogStore } from '../play/store/log.ts';
-import { playerHashOf } from '../play/store/log-ids.ts';
+import { logId, playerHashOf } from '../play/store/log-ids.ts';
 import { PlayerStore } from '../play/store/players.ts';
 import { TombstoneStore } from '../play/store/tombstones.ts';
+import { AnswerStore } from '../science/answers.ts';
+import { sendGrades } from '../science/grading.ts';
+import { isVoidIn } from './protocol.ts';
+import type { Run } from './store.ts';
 
 /** What a change of generation needs to know about players, or about levels. */
 export interface Subject<State, Mark, Ratings> {
@@ -33,7 +41,9 @@ export interface Subject<State, Mark, Ratings> {
   /** The sequence number or position of its latest outcome. */
   count(state: State): number;
   ratings(state: State): Ratings;
-  withRatings(state: State, ratings: Ratings | undefined): State;
+  withRatings(entity: Entity<State, Mark>, ratings: Ratings | undefined): Promise<State>;
+  /** Does what is left once it is in the generation. It may be called again. */
+  afterAdopting?(entity: Entity<State, Mark>): Promise<void>;
   /** Makes sure that reading the logs will find all that the entity has applied. */
   completeLog(entity: Entity<State, Mark>): Promise<void>;
   /** Adds outcomes to its ratings alone. */
@@ -52,7 +62,7 @@ export function playerSubject(
     write: (entity) => PlayerStore.of(table).write(uid, entity),
     count: ({ sequence }) => sequence,
     ratings: playerRatings,
-    withRatings: (player, ratings) => withPlayerRatings(rules, player, ratings),
+    withRatings: async ({ state }, ratings) => withPlayerRatings(rules, state, ratings),
     // A player's log is read together with their `last`.
     completeLog: async () => {},
     async catchUp(player, records) {
@@ -60,17 +70,40 @@ export function playerSubject(
       return records.reduce((before, record, index) => {
         const level = levels[index]?.state.level;
         if (!level) throw new Error('A record names a level that is not stored');
-        return withPlayerRatings(rules, before, rerate(rules, before, level, record).player);
+        const logged = rejudge(level, record);
+        return logged
+          ? withPlayerRatings(rules, before, rerate(rules, before, level, logged).player)
+          : before;
       }, player);
     },
   };
 }
 
-export function levelSubject(
+/** The level with its task counted again, if this run leaves out any of its answers or brings any back. */
+export async function recountLevel(
   table: Table,
+  uid: string,
+  rules: Rules,
+  entity: LevelEntity,
+  run: Pick<Run, 'voidsBefore'>,
+): Promise<Level> {
+  const { level } = entity.state;
+  if (!level.consensus) return level;
+  const answers = await AnswerStore.of(table).all(uid, entity);
+  return recount(
+    rules,
+    level,
+    answers.filter((answer) => !isVoidIn(run, answer)),
+  );
+}
+
+export function levelSubject(
+  services: Services,
   game: Game,
   rules: Rules,
+  run: Run,
 ): Subject<StoredLevel, number, LevelRatings> {
+  const { table } = services;
   const { uid } = game;
   return {
     type: 'level',
@@ -78,12 +111,16 @@ export function levelSubject(
     write: (entity) => LevelStore.of(table).write(uid, entity),
     count: ({ position }) => position,
     ratings: ({ level }) => levelRatings(level),
-    // With no place, it is listed afresh.
-    withRatings: (state, ratings) => ({
-      ...state,
-      level: withLevelRatings(rules, state.level, ratings),
-      place: undefined,
-    }),
+    async withRatings(entity, ratings) {
+      const { state } = entity;
+      const level = await recountLevel(table, uid, rules, entity, run);
+      const recounted = level === state.level ? state.recounted : run.generation;
+      // With no place, it is listed afresh.
+      return { ...state, level: withLevelRatings(rules, level, ratings), place: undefined, recounted };
+    },
+    async afterAdopting(entity) {
+      if (entity.state.recounted === run.generation) await sendGrades(services, game, rules, entity);
+    },
     async completeLog({ last }) {
       await Promise.all(
         last.map(async ([id, position]) => {
@@ -94,10 +131,14 @@ export function levelSubject(
       );
     },
     async catchUp(state, records) {
-      const own = records.map((record) =>
-        isOfEarlierModel(game, record) ? restate(rules, state.level, record) : record,
-      );
-      return { ...state, level: applyToLevel(rules, state.level, own) };
+      let { level } = state;
+      for (const record of records) {
+        const own = rejudge(level, isOfEarlierModel(game, record) ? restate(rules, level, record) : record);
+        // Its task has all these votes already.
+        if (own)
+          level = { ...level, ...levelRatings(applyToLevel(rules, level, own, logId(uid, record.outcome))) };
+      }
+      return { ...state, level };
     },
   };
 }

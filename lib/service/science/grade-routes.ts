@@ -1,29 +1,24 @@
 import * as z from 'zod';
-import { gradeOutcome, gradeSchema, REGRADE_REASON } from '../../core/grade.ts';
+import { gradeOutcome, gradeSchema, REGRADE_REASON, sameGrade } from '../../core/grade.ts';
 import { InputError } from '../../core/input.ts';
-import type { QueuedOutcome } from '../../core/outcome.ts';
-import { sameOutcome } from '../../core/outcome.ts';
+import type { OutcomeRecord, QueuedOutcome } from '../../core/outcome.ts';
 import { type Rejection, rejectionSchema } from '../http/rejection.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
-import { groupBy } from '../platform/batching.ts';
 import { LogStore } from '../play/store/log.ts';
 import { logId } from '../play/store/log-ids.ts';
-import { playerMessage } from '../play/store/messages.ts';
+import { playerMessages } from '../play/store/messages.ts';
 import { ERASED, ERASED_REASON, PlayerStore } from '../play/store/players.ts';
 
 const MAX_GRADES_PER_REQUEST = 100;
 
-/** An outcome is in the player's `last` before it is in the log, so the player is read first. */
-async function storedOutcome(
+async function storedRecord(
   { services: { table }, game }: Call,
   key: { player: string; id: string },
-): Promise<QueuedOutcome | undefined> {
-  const player = await PlayerStore.of(table).get(game.uid, key.player);
-  if (player === ERASED) throw new InputError(ERASED_REASON);
-  const id = logId(game.uid, key);
-  return (
-    player?.last.find(([entry]) => entry === id)?.[1] ?? (await LogStore.of(table).get(game.uid, id)).record
-  )?.outcome;
+): Promise<OutcomeRecord | undefined> {
+  const entry = await LogStore.of(table).find(game.uid, logId(game.uid, key));
+  if (!entry && (await PlayerStore.of(table).get(game.uid, key.player)) === ERASED)
+    throw new InputError(ERASED_REASON);
+  return entry?.record;
 }
 
 export const gradeRoute: Route = defineRoute({
@@ -42,8 +37,8 @@ export const gradeRoute: Route = defineRoute({
     const { services, game, caller, body } = call;
     const looked = await Promise.allSettled(
       body.grades.map(async (grade) => {
-        const outcome = gradeOutcome(grade, await storedOutcome(call, grade));
-        return { outcome, stored: await storedOutcome(call, outcome) };
+        const outcome = gradeOutcome(grade, await storedRecord(call, grade));
+        return { outcome, stored: (await storedRecord(call, outcome))?.outcome };
       }),
     );
 
@@ -59,14 +54,11 @@ export const gradeRoute: Route = defineRoute({
       const { outcome, stored } = result.value;
       const first = stored ?? fresh.get(logId(game.uid, outcome));
       if (!first) fresh.set(logId(game.uid, outcome), outcome);
-      else if (!sameOutcome(first, outcome)) rejected.push({ index, id, player, reason: REGRADE_REASON });
+      else if (!sameGrade(first, outcome)) rejected.push({ index, id, player, reason: REGRADE_REASON });
     }
 
     const receipt = { receivedAt: Date.now(), key: caller.key };
-    const byPlayer = groupBy(fresh.values(), ({ player }) => player);
-    await services.outcomes.send(
-      Array.from(byPlayer, ([player, outcomes]) => playerMessage(game, player, { outcomes }, receipt)),
-    );
+    await services.outcomes.send(playerMessages(game, { outcomes: [...fresh.values()] }, receipt));
     return { accepted: body.grades.length - rejected.length, rejected };
   },
 });

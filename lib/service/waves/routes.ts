@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Enrolment, rulesFor } from '../../core/experiments/enrolment.ts';
+import { type Enrolment, enrol, rulesFor } from '../../core/experiments/enrolment.ts';
 import { InputError } from '../../core/input.ts';
 import type { Player } from '../../core/player.ts';
 import type { Rules } from '../../core/rules.ts';
@@ -15,7 +15,7 @@ import {
 import { type SurveyEntry, surveyReceiptSchema, surveySchema } from '../../core/waves/questionnaire.ts';
 import { applyWave, modelForRating, resumeWaves, waveFault } from '../../core/waves/rule.ts';
 import type { Values, WaveState } from '../../core/waves/types.ts';
-import { readEnrolment, tryToEnrol } from '../experiments/enrolments.ts';
+import { readEnrolment, saveEnrolment } from '../experiments/enrolments.ts';
 import { spendOne } from '../guests/allowance.ts';
 import { assertMayActFor } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
@@ -58,12 +58,13 @@ async function seat(
   let enrolment = enrolled;
   if (!enrolment && game.rules.settings.experiment) {
     const state = await readState(call, visit.player);
-    enrolment = await tryToEnrol(services.table, game, {
+    const due = enrol(game.rules, {
       ...visit,
       segment: visit.segment ?? state?.segment,
       isNew: !stored?.sequence && !state,
       time: Date.now(),
     });
+    enrolment = due && (await saveEnrolment(services.table, game, due));
   }
   const rules = rulesFor(game.rules, enrolment);
   const { settings } = rules;

@@ -17,7 +17,10 @@ it('keeps a rating or deviation of zero, and negative ratings', () => {
 
 it('keeps the fields that an edit leaves out', () => {
   const level = { id: 'a', rating: 1700, skills: ['fold'], pool: 'bonus', retireAfter: 5, data: { x: 1 } };
-  const { engine } = setUp({ model: GLICKO2 }, [level, { id: 'a', active: false }]);
+  const { engine } = setUp({ model: GLICKO2, pools: { default: {}, bonus: { share: 0 } } }, [
+    level,
+    { id: 'a', active: false },
+  ]);
   expect(engine.levels()).toMatchObject([{ ...level, active: false }]);
 });
 
@@ -43,10 +46,10 @@ it('makes a revised level uncertain again, at its learned rating unless the gues
 });
 
 it('shows each edit in the very next pick', () => {
-  const { engine, offers } = setUp({ model: GLICKO2, desiredWinRate: 0.5 }, [
-    { id: 'a' },
-    { id: 'b', rating: 2000 },
-  ]);
+  const { engine, offers } = setUp(
+    { model: GLICKO2, desiredWinRate: 0.5, pools: { default: {}, bonus: { share: 0 } } },
+    [{ id: 'a' }, { id: 'b', rating: 2000 }],
+  );
   const after = (edit) => {
     engine.addLevels([edit]);
     return offers('ann');

@@ -111,7 +111,10 @@ describe('recycling', () => {
   });
 
   it('leaves other pools as they were', () => {
-    const { play, playNext, offers } = setUp({}, [...equalLevels(2), { id: 'x', pool: 'bonus' }]);
+    const { play, playNext, offers } = setUp({ pools: { default: {}, bonus: { share: 0 } } }, [
+      ...equalLevels(2),
+      { id: 'x', pool: 'bonus' },
+    ]);
     play('ann', 'l0');
     for (const _turn of range(3)) expect(playNext('ann', 'win', { pool: 'bonus' })).toBe('x');
     expect(offers('ann', { count: 3 })).toEqual(['l1']);

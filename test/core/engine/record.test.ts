@@ -55,7 +55,8 @@ describe('an outcome', () => {
     );
     expect(records[0]).toMatchObject({ sequence: 1, receivedAt: 7, forecast: 0.5, moves: 'both' });
     expect(records[1].before).toEqual(records[0].after);
-    expect(applyToLevel(game.rules, before, JSON.parse(JSON.stringify(records)))).toEqual(
+    const logged = JSON.parse(JSON.stringify(records));
+    expect(logged.reduce((level, record) => applyToLevel(game.rules, level, record), before)).toEqual(
       game.levels.get('a'),
     );
   });

@@ -115,7 +115,7 @@ describe('pools', () => {
   });
 
   it('fill in for one that runs out', () => {
-    const { offers } = setUp({ pools: { few: {}, training: { share: 0.1 } } }, [
+    const { offers } = setUp({ pools: { few: {}, training: { share: 0.1 }, science: { share: 0 } } }, [
       ...levels,
       { id: 'only', pool: 'few' },
     ]);

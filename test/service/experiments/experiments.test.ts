@@ -14,7 +14,7 @@ const weighted = (a, b) => ({
 });
 
 it('enrols at the first next, and keeps the arm when the weights change', async () => {
-  const game = await service.newGame(weighted(1, 0), [{ id: 'l' }]);
+  const game = await service.newGame(weighted(1, 0), [{ id: 'l', deviation: 60 }]);
   expect(await game.post('/next', { player: 'p', segment: 'casual' })).toMatchObject({
     experiment: { name: 'pace', arm: 'a' },
     desiredWinRate: 0.9,

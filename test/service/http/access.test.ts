@@ -39,6 +39,8 @@ const ACCESS = {
   'GET /players': { roles: ['server', 'read', 'guest'], about: ({ player }) => [`?id=${player}`] },
   'DELETE /players': { roles: ['guest'], about: ({ player }) => [`?id=${player}`] },
   'POST /grades': { roles: ['server'] },
+  'GET /answers': { roles: ['server', 'read'] },
+  'POST /decisions': { roles: ['server', 'expert'] },
   'GET /journal': { roles: ['server', 'read'] },
   'POST /waves': {
     roles: ['server', 'guest'],

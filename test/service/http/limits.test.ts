@@ -47,7 +47,7 @@ it.each([
   ['data', 16_384, 16_385, (size) => level({ data: json(size) })],
   ['skills', 16, 17, (size) => level({ skills: many(size, (index) => `${index}`.padEnd(64, 's')) })],
   ['skills', 64, 65, (size) => level({ skills: [bytes(size)] })],
-  ['pool', 63, 64, (size) => level({ id: bytes(256), pool: 'p'.repeat(size) })],
+  ['pool', 63, 64, (size) => level({ id: bytes(256), pool: 'p'.repeat(size), active: false })],
   ['rating', 10_000, 10_000.01, (rating) => level({ rating })],
   ['rating', -10_000, -10_000.01, (rating) => level({ rating })],
   ['deviation', 350, 350.01, (deviation) => level({ deviation })],

@@ -55,7 +55,7 @@ it('gives players who ask together different tasks, when each task needs one res
 });
 
 it('grades a done outcome once', async () => {
-  const game = await service.newGame({ preset: 'paradox' }, tasks(1, { retireAfter: 2 }));
+  const game = await service.newGame({ ...science, preset: 'paradox' }, tasks(1, { retireAfter: 2 }));
   await game.post('/outcomes', { outcomes: [done('p', 't0')] });
   await game.drained();
   const grade = { player: 'p', id: 't0', result: 'win' };

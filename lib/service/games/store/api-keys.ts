@@ -6,7 +6,7 @@ import { KEY_ITEM } from './items.ts';
 
 export interface StoredKey {
   id: string;
-  role: 'server' | 'read' | 'public';
+  role: 'server' | 'read' | 'expert' | 'public';
   /** SHA-256 of the whole key, in hex. The key itself is never stored. */
   hash: string;
   createdAt: number;

@@ -18,22 +18,24 @@ export function settingsKey(name: string, version: number): Key {
 }
 
 /** What the last flip put in force. */
-export interface Generation {
+export interface Generation extends Omit<GenerationStart, 'model'> {
   number: number;
-  /** What its model knew at the start. */
-  terms: Terms;
   /** The first version of the settings with the present model. */
   modelSince: number;
   /** What undoing the flip goes back to. An undo has none, so that running it twice does no harm. */
-  previous?: ModelStart | undefined;
+  previous?: GenerationStart | undefined;
 }
 
 /** What a generation begins with. */
-export interface ModelStart {
+export interface GenerationStart {
   /** Absent if the model stays as it is. */
   model?: Settings['model'] | undefined;
   /** What the model starts out knowing. */
   terms: Terms;
+  /** The epoch of erasures when its ratings were worked out: it holds nothing of anyone erased before. */
+  epoch?: number | undefined;
+  /** It leaves out what was made void in the generations before this one. */
+  voidsBefore?: number | undefined;
 }
 
 export interface Game {
@@ -107,7 +109,7 @@ export class GameStore extends Store {
   /** Puts a run's generation, model and terms in force in one write, once. `learned` is kept for an undo. */
   async flip(
     { name, uid }: Game,
-    run: ModelStart & { generation: number; undo: boolean },
+    run: GenerationStart & { generation: number; undo: boolean },
     learned: Terms,
   ): Promise<void> {
     await retry('flipping the generation', async () => {
@@ -118,8 +120,17 @@ export class GameStore extends Store {
       const generation: Generation = {
         number: run.generation,
         terms: run.terms,
+        epoch: run.epoch,
+        voidsBefore: run.voidsBefore,
         modelSince: model.name === settings.model.name ? (game.generation?.modelSince ?? 0) : number + 1,
-        previous: run.undo ? undefined : { model: run.model && settings.model, terms: learned },
+        previous: run.undo
+          ? undefined
+          : {
+              model: run.model && settings.model,
+              terms: learned,
+              epoch: game.generation?.epoch,
+              voidsBefore: game.generation?.voidsBefore ?? game.generation?.number,
+            },
       };
 
       // The run's model may have been stored by an earlier release.

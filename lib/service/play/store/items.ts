@@ -3,7 +3,7 @@ import { defineItem } from '../../platform/items.ts';
 /** Erasure leaves a tombstone in its place. */
 export const PLAYER_ITEM = defineItem({
   type: 'player',
-  version: 1,
+  version: 2,
   deletion: 'listed',
   erasure: 'own-step',
   exported: true,
@@ -44,7 +44,7 @@ export const JOURNAL_ENTRY_ITEM = defineItem({
 /** It keeps players' effect, and short hashes of some of them, until a rebuild. */
 export const LEVEL_ITEM = defineItem({
   type: 'level',
-  version: 1,
+  version: 2,
   deletion: 'listed',
   erasure: 'names-no-player',
   exported: true,
@@ -68,7 +68,7 @@ export const LEVEL_EDIT_ITEM = defineItem({
 
 export const HOLD_ITEM = defineItem({
   type: 'hold',
-  version: 1,
+  version: 2,
   deletion: 'child',
   erasure: 'names-no-player',
   exported: false,

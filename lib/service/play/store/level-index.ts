@@ -2,20 +2,24 @@ import { LRUCache } from 'lru-cache';
 import type { Level } from '../../../core/level.ts';
 import { hashText } from '../../../core/random.ts';
 import { WHOLE_POOL_LIMIT } from '../../../core/selection/constants.ts';
+import type { TaskGroup } from '../../../core/selection/listing.ts';
 import {
   bucketOf,
+  groupOf,
   type Listing,
   type Ordering,
   type Place,
   TOP_BUCKET,
   toListing,
 } from '../../../core/selection/listing.ts';
-import { HOLD_MS, type Page, type Walk, type WalkStart } from '../../../core/selection/source.ts';
-import { hashId, partition, SHARDS, shardOf } from '../../platform/keys.ts';
-import { LEVEL_INDEXES } from '../../platform/layout.ts';
+import type { Page, Walk, WalkStart } from '../../../core/selection/source.ts';
+import { GROUP_SAMPLE } from '../../../core/selection/source.ts';
+import { HASH_LENGTH, hashId, partition, SHARDS, shardOf } from '../../platform/keys.ts';
+import { GROUP_INDEX, LEVEL_INDEXES } from '../../platform/layout.ts';
+import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { Store } from '../../platform/store.ts';
-import type { Attributes } from '../../platform/table.ts';
-import { HOLD_ITEM, LEVEL_ITEM } from './items.ts';
+import type { Attributes, QueryPage } from '../../platform/table.ts';
+import { LEVEL_ITEM } from './items.ts';
 
 // A level's spot on an index is one number: its bucket, then a hash that shuffles the bucket.
 // A sort key is that number in hex, then whatever else changes only when the bucket may.
@@ -33,12 +37,26 @@ function poolPartition(uid: string, pool: string, shard: number): string {
   return `${uid}#${pool}#${shard}`;
 }
 
-/** The attributes that put a level in the three indexes. */
-export function indexAttributes(uid: string, hash: string, level: Level, place: Place): Attributes {
+function groupPartition(uid: string, pool: string, group: TaskGroup): string {
+  return `${uid}#${pool}#${group}`;
+}
+
+/** The attributes that put a level in the indexes. It has a place for as long as it is served. */
+export function indexAttributes(
+  uid: string,
+  hash: string,
+  level: Level,
+  place: Place | undefined,
+): Attributes {
+  const group = groupOf(level);
+  const listing = JSON.stringify([level.id, level.ordinal, level.skills]);
+  const grouped = group && { group: groupPartition(uid, level.pool, group), listing };
+  if (!place) return { ...grouped };
   const spot = (ordering: Ordering): string => spotKey(firstSpot(bucketOf(ordering, place)) + hashText(hash));
   return {
     lane: poolPartition(uid, level.pool, shardOf(hash)),
-    listing: JSON.stringify([level.id, level.ordinal, level.skills]),
+    ...grouped,
+    listing,
     byRating: `${spot('rating')} ${place.rating} ${place.deviation} ${Number(place.exact)}`,
     byResults: `${spot('results')} ${place.results}`,
     byChance: spot('chance'),
@@ -132,21 +150,53 @@ export class LevelIndex extends Store {
     };
   }
 
-  /** Holds a level for a player, unless another's hold on it still runs. */
-  hold(uid: string, level: string, player: string): Promise<boolean> {
-    const [now, holder] = [Date.now(), hashId(uid, player)];
-    const key = { pk: partition(LEVEL_ITEM, uid, hashId(uid, level)), sk: 'hold' };
-    return this.table.put(
-      { ...key, ...HOLD_ITEM.stamp, holder, until: now + HOLD_MS },
-      {
-        text: 'attribute_not_exists(#until) OR #until < :now OR #holder = :holder',
-        values: { ':now': now, ':holder': holder },
-      },
-    );
+  async sample(uid: string, pool: string, group: TaskGroup, offset: number): Promise<Listing[]> {
+    const query = { index: GROUP_INDEX, partition: groupPartition(uid, pool, group), limit: GROUP_SAMPLE };
+    const first = await this.table.query(query);
+    if (!first.after) return first.items.map(openListing);
+    // Levels are in order of their hashes, so a page from a random one is a fair sample. A short one wraps round.
+    const from = partition(LEVEL_ITEM, uid, hashId(uid, String(offset)));
+    const { items } = await this.table.query({ ...query, between: [from, partition(LEVEL_ITEM, uid, '~')] });
+    return [...items, ...first.items.filter(({ pk }) => String(pk) < from)]
+      .slice(0, GROUP_SAMPLE)
+      .map(openListing);
   }
 
-  async #readWhole(uid: string, pool: string, ordering: Ordering): Promise<Listing[] | 'large'> {
-    const shards = await Promise.all(
+  /** A page of the ids in these groups. A level that moves among them meanwhile keeps its place. */
+  async listGroups(
+    uid: string,
+    pool: string,
+    groups: readonly TaskGroup[],
+    { limit, cursor = '' }: PageRequest,
+  ): Promise<ListPage<string>> {
+    const between = [partition(LEVEL_ITEM, uid, `${cursor}!`), partition(LEVEL_ITEM, uid, '~')] as const;
+    const pages = await Promise.all(
+      groups.map((group) =>
+        this.table.query({ index: GROUP_INDEX, partition: groupPartition(uid, pool, group), between, limit }),
+      ),
+    );
+    // Past the end of a page that was cut short, the others may have gaps.
+    const [end] = pages.flatMap(({ after }) => (after ? String(after.pk) : [])).sort();
+    const found = pages
+      .flatMap(({ items }) => items)
+      .filter(({ pk }) => end === undefined || String(pk) <= end)
+      .sort((a, b) => (String(a.pk) < String(b.pk) ? -1 : 1));
+    const items = found.slice(0, limit);
+    const more = end !== undefined || found.length > limit;
+    return {
+      items: items.map((item) => openListing(item).id),
+      cursor: more ? String(items.at(-1)?.pk).slice(-HASH_LENGTH) : undefined,
+    };
+  }
+
+  /** The ids of some of a pool's servable levels: all of them, or more than a tutorial can hold. Never cached. */
+  async someOf(uid: string, pool: string): Promise<string[]> {
+    const pages = await this.#firstPages(uid, pool, 'chance');
+    return pages.flatMap(({ items }) => items.map((item) => openListing(item).id));
+  }
+
+  #firstPages(uid: string, pool: string, ordering: Ordering): Promise<QueryPage[]> {
+    return Promise.all(
       Array.from({ length: SHARDS }, (_, shard) =>
         this.table.query({
           index: LEVEL_INDEXES[ordering],
@@ -155,6 +205,10 @@ export class LevelIndex extends Store {
         }),
       ),
     );
+  }
+
+  async #readWhole(uid: string, pool: string, ordering: Ordering): Promise<Listing[] | 'large'> {
+    const shards = await this.#firstPages(uid, pool, ordering);
     const items = shards.flatMap((page) => page.items);
     return items.length > WHOLE_POOL_LIMIT || shards.some((page) => page.after)
       ? 'large'

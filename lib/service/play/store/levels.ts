@@ -13,7 +13,7 @@ import { hashId, mainKey, partition, singletonKey } from '../../platform/keys.ts
 import { type ListPage, listItems, type PageRequest } from '../../platform/lists.ts';
 import { retry } from '../../platform/retry.ts';
 import { Store } from '../../platform/store.ts';
-import type { Attributes, Consistency, Key } from '../../platform/table.ts';
+import type { Consistency, Key } from '../../platform/table.ts';
 import { openEntity, writeEntity } from './entities.ts';
 import { LEVEL_DATA_ITEM, LEVEL_EDIT_ITEM, LEVEL_ITEM, ORDINALS_ITEM } from './items.ts';
 import { indexAttributes } from './level-index.ts';
@@ -28,12 +28,14 @@ export interface StoredLevel {
   place?: Place | undefined;
   /** A hash of its data, if it has any. The data is an item of its own, so that rating writes stay small. */
   dataHash?: string | undefined;
+  /** The last generation whose rebuild counted its task again. */
+  recounted?: number | undefined;
 }
 
 /** The mark of a level is an outcome's position. */
 export type LevelEntity = Entity<StoredLevel, number>;
 
-function besideLevel(uid: string, id: string, sk: string): Key {
+export function besideLevel(uid: string, id: string, sk: string): Key {
   return { pk: partition(LEVEL_ITEM, uid, hashId(uid, id)), sk };
 }
 
@@ -65,39 +67,41 @@ export class LevelStore extends Store {
       this.table,
       { type: LEVEL_ITEM, uid, hash },
       placed,
-      place && indexAttributes(uid, hash, level, place),
+      indexAttributes(uid, hash, level, place),
     );
   }
 
   /** The level, added with the game's defaults if it is new. */
   async ensure(uid: string, rules: Rules, id: string): Promise<LevelEntity> {
-    await this.edit(uid, rules, [{ id }], 'outcome');
+    await this.edit(uid, rules, [{ id }]);
     const entity = await this.get(uid, id, 'strong');
     if (!entity) throw new Error('A level vanished as it was added');
     return entity;
   }
 
-  /** Applies edits of one level, in order. */
+  /** Applies edits of one level, in order. `read` is the level as the catalogue's route read it; without it, an outcome is adding the level. */
   edit(
     uid: string,
     rules: Rules,
     edits: readonly [LevelEdit, ...LevelEdit[]],
-    source: 'catalogue' | 'outcome' = 'catalogue',
+    read?: { stored: LevelEntity | undefined },
   ): Promise<'added' | 'edited' | 'unchanged'> {
     const { id } = edits[0];
     const data = edits.findLast((edit) => edit.data !== undefined)?.data;
     const json = data === undefined ? undefined : JSON.stringify(data);
     let ordinal: number | undefined;
+    let unused = read;
 
     return retry('editing a level', async () => {
-      const stored = await this.get(uid, id, 'strong');
+      const stored = unused ? unused.stored : await this.get(uid, id, 'strong');
+      unused = undefined;
       ordinal ??= stored?.state.level.ordinal ?? (await this.#ordinals.load(uid));
       const { writes, state, last } = stored ?? {
         writes: 0,
         state: {
           level: createLevel(rules, id, ordinal),
           position: 0,
-          addedAt: source === 'catalogue' ? Date.now() : undefined,
+          addedAt: read && Date.now(),
         },
         last: [],
       };
@@ -110,7 +114,14 @@ export class LevelStore extends Store {
       const editKey = besideLevel(uid, id, `edit#${new Date().toISOString()}#${randomUUID()}`);
       const logged = JSON.stringify(edits.map((edit) => ({ ...edit, data: undefined })));
       await this.table.putAll([
-        { ...editKey, ...LEVEL_EDIT_ITEM.stamp, edits: logged, writes: writes + 1, receivedAt: Date.now() },
+        {
+          ...editKey,
+          ...LEVEL_EDIT_ITEM.stamp,
+          edits: logged,
+          unplayed: !state.level.learned,
+          writes: writes + 1,
+          receivedAt: Date.now(),
+        },
         ...(newData ? [{ ...besideLevel(uid, id, 'data'), ...LEVEL_DATA_ITEM.stamp, data: json }] : []),
       ]);
       const written = await this.write(uid, {
@@ -123,25 +134,21 @@ export class LevelStore extends Store {
     });
   }
 
-  /** What a rebuild needs of the level's edits. Only a level with a revision has any that its seed does not sum up. */
+  /** What a rebuild needs of the level's edits. One with no guess and no revision has none that matter. */
   async revisions(uid: string, { level: { id, seed, revision }, addedAt }: StoredLevel): Promise<Revision[]> {
-    if (revision === undefined) return [{ at: addedAt, ...seed }];
-    const logged: { at: number; edit: LevelEdit }[] = [];
-    const { pk } = besideLevel(uid, id, '');
-    let after: Attributes | undefined;
-    do {
-      const page = await this.table.query({
-        partition: pk,
-        between: ['edit#', 'edit#~'],
-        limit: 1000,
-        after,
-      });
-      for (const item of page.items) {
-        const { edits, receivedAt } = LEVEL_EDIT_ITEM.open<{ edits: string; receivedAt: number }>(item);
-        for (const edit of JSON.parse(edits)) logged.push({ at: receivedAt, edit });
-      }
-      after = page.after;
-    } while (after);
+    const isPlain = (seed.rating ?? seed.deviation ?? revision) === undefined;
+    const items = isPlain
+      ? []
+      : await this.table.queryAll({ partition: besideLevel(uid, id, '').pk, between: ['edit#', 'edit#~'] });
+    const logged = items
+      .map((item) =>
+        LEVEL_EDIT_ITEM.open<{ edits: string; receivedAt: number; writes: number; unplayed?: boolean }>(item),
+      )
+      // Edits of one millisecond are in no order by their keys.
+      .sort((a, b) => a.writes - b.writes)
+      .flatMap(({ edits, receivedAt: at, unplayed }) =>
+        JSON.parse(edits).map((edit: LevelEdit) => ({ at, edit, unplayed })),
+      );
     return revisionsOf(logged, addedAt);
   }
 

@@ -5,8 +5,9 @@ import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, Consistency } from '../../platform/table.ts';
 import { OUTCOME_ITEM, PLAYER_ITEM } from './items.ts';
-import { logKey, OUTCOME_PREFIX } from './log-ids.ts';
+import { logKey, OUTCOME_PREFIX, playerHashOf } from './log-ids.ts';
 import type { PlayerEntity } from './players.ts';
+import { ERASED, PlayerStore } from './players.ts';
 
 /** An outcome's two marks. Each is set once, and says that one side has applied it. */
 export interface Marks {
@@ -19,6 +20,8 @@ export interface Marks {
 export interface LogItem extends Marks {
   /** A rebuild leaves it out. */
   void?: true | undefined;
+  /** The generation that was in force when it was made void. */
+  voidedIn?: number | undefined;
 }
 
 export interface LogEntry extends LogItem {
@@ -30,11 +33,13 @@ function openMarks(item: Attributes): LogItem {
     record,
     position,
     void: isVoid,
-  } = OUTCOME_ITEM.open<{ record?: string; position?: number; void?: boolean }>(item);
+    voidedIn,
+  } = OUTCOME_ITEM.open<{ record?: string; position?: number; void?: boolean; voidedIn?: number }>(item);
   return {
     record: record === undefined ? undefined : JSON.parse(record),
     position,
     void: isVoid || undefined,
+    voidedIn,
   };
 }
 
@@ -42,6 +47,15 @@ export class LogStore extends Store {
   async get(uid: string, id: string, consistency: Consistency = 'strong'): Promise<LogItem> {
     const item = await this.table.get(logKey(uid, id), consistency);
     return item ? openMarks(item) : {};
+  }
+
+  /** An outcome wherever it is, unless its player is erased. It is in their `last` before it is in the log. */
+  async find(uid: string, id: string): Promise<LogEntry | undefined> {
+    const player = await PlayerStore.of(this.table).byHash(uid, playerHashOf(id));
+    if (!player || player === ERASED) return undefined;
+    const item = await this.get(uid, id);
+    const record = item.record ?? player.last.find(([entry]) => entry === id)?.[1];
+    return record && { ...item, record };
   }
 
   /** A seal on the final outcome of a level's write says that all the others have their positions. */
@@ -63,10 +77,10 @@ export class LogStore extends Store {
     });
   }
 
-  async setVoid(uid: string, id: string, isVoid: boolean): Promise<void> {
+  async setVoid(uid: string, id: string, isVoid: boolean, generation: number): Promise<void> {
     await this.table.update(logKey(uid, id), {
-      text: `SET ${SET_STAMP}, #void = :void`,
-      values: { ...OUTCOME_ITEM.stampValues, ':void': isVoid },
+      text: `SET ${SET_STAMP}, #void = :void, #voidedIn = :generation`,
+      values: { ...OUTCOME_ITEM.stampValues, ':void': isVoid, ':generation': generation },
     });
   }
 
@@ -96,7 +110,8 @@ export class LogStore extends Store {
     const entries = new Map(items.map((item) => [String(item.sk), openMarks(item)]));
     for (const [id, record] of player.last) {
       const { sk } = logKey(uid, id);
-      if (sk >= low && sk <= high) entries.set(sk, { ...entries.get(sk), record });
+      if (sk >= low && sk <= high)
+        entries.set(sk, { ...entries.get(sk), record: entries.get(sk)?.record ?? record });
     }
     return {
       items: [...entries.values()].filter((entry): entry is LogEntry => entry.record !== undefined),

@@ -6,7 +6,7 @@ import { ratingViewSchema } from '../../../core/selection/reply.ts';
 import type { Cycle } from '../../../core/selection/seen.ts';
 import { addressOf, envelopeSchema } from '../../games/store/envelope.ts';
 import type { Game } from '../../games/store/games.ts';
-import { pack } from '../../platform/batching.ts';
+import { groupBy, pack } from '../../platform/batching.ts';
 import { digest } from '../../platform/digest.ts';
 import { hashId } from '../../platform/keys.ts';
 import { toBody } from '../../platform/messages.ts';
@@ -19,6 +19,9 @@ export const playerMessageSchema = envelopeSchema.partial({ uid: true, settings:
   outcomes: z.array(z.unknown()).max(100),
   receivedAt: z.int().min(0).optional(),
   key: idSchema.optional(),
+  guest: z.literal(true).optional(),
+  /** The ids of a guest's outcomes whose levels `next` had not offered them. */
+  unoffered: z.array(z.string()).optional(),
   /** Pools that the API found used up. They are recycled after this message's outcomes. */
   cycles: z.array(z.object({ player: idSchema, pool: slugSchema, cycle: z.int() })).optional(),
 });
@@ -50,16 +53,21 @@ export type EvidenceMessage = z.output<typeof evidenceMessageSchema>;
 export interface PlayerNews {
   outcomes: readonly QueuedOutcome[];
   cycles?: readonly Cycle[];
+  unoffered?: readonly string[] | undefined;
 }
 
 /** One player's outcomes travel together, in that player's group, which keeps their order. */
 export function playerMessage(
   game: Game,
   player: string,
-  { outcomes, cycles }: PlayerNews,
+  { outcomes, cycles, unoffered }: PlayerNews,
   receipt: Receipt,
 ): Outgoing {
-  const content = { outcomes, cycles: cycles?.map((cycle) => ({ player, ...cycle })) };
+  const content = {
+    outcomes,
+    unoffered: unoffered?.length ? unoffered : undefined,
+    cycles: cycles?.map((cycle) => ({ player, ...cycle })),
+  };
   return {
     body: toBody({ type: 'outcomes', ...addressOf(game), ...receipt, ...content }),
     // Hashing the content, and not the ids alone, keeps a conflicting outcome from vanishing as a duplicate.
@@ -84,4 +92,16 @@ export function evidenceMessages(
   return runs.map((run) => ({
     body: toBody({ type: 'evidence', ...addressOf(game), records: run, aliveIn }),
   }));
+}
+
+/** One message for each player that these outcomes name. */
+export function playerMessages(
+  game: Game,
+  { outcomes, unoffered }: PlayerNews,
+  receipt: Receipt,
+): Outgoing[] {
+  return Array.from(
+    groupBy(outcomes, ({ player }) => player),
+    ([player, own]) => playerMessage(game, player, { outcomes: own, unoffered }, receipt),
+  );
 }

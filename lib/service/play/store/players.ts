@@ -42,8 +42,12 @@ function openPlayer(item: Attributes): PlayerEntity | typeof ERASED {
 }
 
 export class PlayerStore extends Store {
-  async get(uid: string, id: string): Promise<PlayerEntity | typeof ERASED | undefined> {
-    const item = await this.table.get(mainKey(PLAYER_ITEM, uid, hashId(uid, id)), 'strong');
+  get(uid: string, id: string): Promise<PlayerEntity | typeof ERASED | undefined> {
+    return this.byHash(uid, hashId(uid, id));
+  }
+
+  async byHash(uid: string, hash: string): Promise<PlayerEntity | typeof ERASED | undefined> {
+    const item = await this.table.get(mainKey(PLAYER_ITEM, uid, hash), 'strong');
     return item && openPlayer(item);
   }
 

@@ -1,15 +1,18 @@
 // A live player's item is written with every outcome, and costs twice as much once it passes 1 KB. So it leaves out
 // what it would say twice, and what nearly every player has in common. The export's views put back what they need.
-import { DEFAULT_POOL } from '../../../core/level.ts';
+
 import type { OutcomeRecord } from '../../../core/outcome.ts';
 import type { Player } from '../../../core/player.ts';
 import type { Rating } from '../../../core/rating/model.ts';
+import { DEFAULT_POOL } from '../../../core/selection/constants.ts';
 import type { Entity } from '../../platform/fold.ts';
 
 type Whole = Entity<Player, OutcomeRecord>;
 
 const USUAL_PLAYER = { tutorial: '' };
 const USUAL_SEEN = { pool: DEFAULT_POOL, cycle: 0, spilled: false };
+
+const USUAL_RECORD = { counts: true };
 
 function without(whole: object, implied: Record<string, unknown>): object {
   return Object.fromEntries(Object.entries(whole).filter(([name, value]) => value !== implied[name]));
@@ -26,7 +29,7 @@ export function shorten({ state, last, ...entity }: Whole): Entity<unknown, unkn
       {
         outcome: without(outcome, { player: state.id }),
         after: sameRating(after, state.estimate) ? undefined : after,
-        ...record,
+        ...without(record, USUAL_RECORD),
       },
     ]),
   };
@@ -41,6 +44,7 @@ export function restore({ state, last, ...entity }: Whole): Whole {
     last: last.map(([id, record]) => [
       id,
       {
+        ...USUAL_RECORD,
         ...record,
         outcome: { ...record.outcome, player: state.id },
         after: record.after ?? { rating, deviation },

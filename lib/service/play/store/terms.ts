@@ -5,6 +5,7 @@ import { followsWrite, toJson } from '../../platform/items.ts';
 import { singletonKey } from '../../platform/keys.ts';
 import { Store } from '../../platform/store.ts';
 import type { Consistency } from '../../platform/table.ts';
+import { ScienceStore } from '../../science/store/state.ts';
 import { TERMS_ITEM } from './items.ts';
 
 interface TermsItem {
@@ -21,11 +22,26 @@ export interface LearnedRules {
   writes: number;
   /** The generation to learn for; absent if the stored terms are already of a later one. */
   generation: number | undefined;
+  /** The writes of the item that `rules.science` came from. */
+  scienceWrites: number;
 }
 
 /** What a game's model has learned about the game as a whole. */
 export class TermStore extends Store {
-  async rulesOf({ uid, rules, generation: inForce }: Game, consistency: Consistency): Promise<LearnedRules> {
+  /** The game's rules with all that it has learned. */
+  async rulesOf(game: Game, consistency: Consistency): Promise<LearnedRules> {
+    const [learned, stored] = await Promise.all([
+      this.#withTerms(game, consistency),
+      game.rules.questions.size > 0 ? ScienceStore.of(this.table).get(game.uid, consistency) : undefined,
+    ]);
+    const rules = stored ? { ...learned.rules, science: stored.science } : learned.rules;
+    return { ...learned, rules, scienceWrites: stored?.writes ?? 0 };
+  }
+
+  async #withTerms(
+    { uid, rules, generation: inForce }: Game,
+    consistency: Consistency,
+  ): Promise<Omit<LearnedRules, 'scienceWrites'>> {
     const item = rules.model.learn && (await this.table.get(singletonKey(TERMS_ITEM, uid), consistency));
     const generation = inForce?.number ?? 0;
     if (!item) return { rules, writes: 0, generation };

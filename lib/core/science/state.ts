@@ -1,0 +1,44 @@
+import type { Crowd } from '../consensus/crowd.ts';
+import type { Question } from '../consensus/settings.ts';
+import type { Recent } from '../recent.ts';
+import { hasTag, tagOf, withTag } from '../recent.ts';
+
+/** What a game knows of its science as a whole. */
+export interface ScienceState {
+  /** Each pool's statistics. They are approximate: a batch may be lost. */
+  crowds: readonly (readonly [pool: string, crowd: Crowd])[];
+  /** The labels that are some level's gold. */
+  goldLabels: Recent;
+}
+
+export const NO_SCIENCE: ScienceState = { crowds: [], goldLabels: '' };
+
+const MAX_GOLD_LABELS = 500;
+
+/** Pools are kept in lists, since one may be named `constructor`. */
+export function ofPool<Value>(
+  all: readonly (readonly [string, Value])[] | undefined,
+  pool: string,
+): Value | undefined {
+  return all?.find(([name]) => name === pool)?.[1];
+}
+
+export function withPool<Value>(
+  all: readonly (readonly [string, Value])[] | undefined,
+  pool: string,
+  value: Value,
+): (readonly [string, Value])[] {
+  return [...(all ?? []).filter(([name]) => name !== pool), [pool, value]];
+}
+
+export function noteGold(science: ScienceState, gold: string): ScienceState {
+  const tag = tagOf(gold);
+  return hasTag(science.goldLabels, tag)
+    ? science
+    : { ...science, goldLabels: withTag(science.goldLabels, tag, MAX_GOLD_LABELS) };
+}
+
+/** Whether the game has gold that a volunteer could prove themselves on, for this question. */
+export function hasGoldFor({ goldLabels }: ScienceState, { labels }: Question): boolean {
+  return goldLabels !== '' && labels.some((label) => hasTag(goldLabels, tagOf(label)));
+}

@@ -1,0 +1,122 @@
+// What a pool with consensus adds to any policy, which is gold, and its own policy: finish what has been started.
+
+import type { Question } from '../consensus/settings.ts';
+import type { Volunteer } from '../consensus/volunteer.ts';
+import { accuracyOf, goldShare } from '../consensus/volunteer.ts';
+import type { Level } from '../level.ts';
+import { createRandom, hashText } from '../random.ts';
+import { isProvenOnGold } from '../science/answers.ts';
+import { ofPool } from '../science/state.ts';
+import { needsProof } from '../science/votes.ts';
+import type { Listing, TaskGroup } from './listing.ts';
+import { groupOf, TOP_BUCKET } from './listing.ts';
+import type { Finder, Picker } from './picker.ts';
+import type { Policy } from './policies.ts';
+import { RANDOM } from './policies.ts';
+import type { Steps } from './source.ts';
+import { read } from './source.ts';
+import { holdOneOf } from './spread.ts';
+
+/** Once this many contested tasks wait, there are too few strong volunteers, and anyone may have them. */
+const CONTESTED_BACKLOG = 24;
+/** How much better than the pool's a record must be to count as strong, in log odds. */
+const STRONG_MARGIN = 0.15;
+/** How many of a group's tasks are tried, when others hold them. */
+const TRIES = 4;
+
+const logit = (share: number): number => Math.log(share / (1 - share));
+
+export class SciencePicker {
+  readonly #picker: Picker;
+  readonly #pool: string;
+  readonly #question: Question;
+  readonly #find: Finder;
+  readonly #vouches: boolean;
+  readonly #samples = new Map<TaskGroup, readonly Listing[]>();
+
+  constructor(picker: Picker, pool: string, question: Question, find: Finder) {
+    const { rules, player, ask } = picker;
+    this.#picker = picker;
+    this.#pool = pool;
+    this.#question = question;
+    this.#find = find;
+    this.#vouches = !ask.guest || !needsProof(rules, pool, question) || isProvenOnGold(rules, player);
+  }
+
+  /** Keeps a policy off gold, and off tasks to which this player's answer would add nothing. */
+  tasksOnly(policy: Policy): Policy {
+    const cost = (level: Level): number => {
+      const group = groupOf(level);
+      return group === 'gold' || (group === 'proven' && !this.#vouches) ? Infinity : policy.cost(level);
+    };
+    if (this.#vouches || policy.ordering !== 'results') return { ...policy, cost };
+    return {
+      ...policy,
+      cost,
+      leastCost: (listing) => (listing.results === TOP_BUCKET ? Infinity : policy.leastCost(listing)),
+      leastCostBetween: (low, high) => (low === TOP_BUCKET ? Infinity : policy.leastCostBetween(low, high)),
+    };
+  }
+
+  /** A started task that suits the player and that nobody holds, if there is one. */
+  *startedTask(): Steps<Level | undefined> {
+    const takesContested = this.#isStrong() || (yield* this.#sample('strong')).length >= CONTESTED_BACKLOG;
+    const needs = [
+      ...(takesContested ? ['strong' as const] : []),
+      ...(this.#vouches ? ['proven' as const] : []),
+      'anyone' as const,
+    ];
+    for (const need of needs) {
+      const levels = yield* this.#among(need, TRIES);
+      const held = yield* holdOneOf(this.#picker, levels);
+      for (const { id } of levels) if (id !== held?.id) this.#picker.taken.delete(id);
+      if (held) return held;
+    }
+    return undefined;
+  }
+
+  /** A gold level, if it is the turn of one and the player has not had them all. */
+  *goldInTurn(turn: number): Steps<Level | undefined> {
+    const { player, seed } = this.#picker;
+    // Drawn from what no guest is shown, or one who knew this code could work out which turns are gold.
+    const draw = createRandom(hashText(JSON.stringify([seed, turn, player.estimate, player.volunteer])))();
+    return draw < goldShare(this.#question, ofPool(player.volunteer, this.#pool))
+      ? yield* this.#gold()
+      : undefined;
+  }
+
+  /** For when nothing else is left: gold, if that could prove the player for the tasks that wait. */
+  *goldToProve(): Steps<Level | undefined> {
+    return !this.#vouches && (yield* this.#sample('proven')).length > 0 ? yield* this.#gold() : undefined;
+  }
+
+  *#gold(): Steps<Level | undefined> {
+    return (yield* this.#among('gold', 1))[0];
+  }
+
+  #isStrong(): boolean {
+    const { rules, player } = this.#picker;
+    const crowd = ofPool(rules.science.crowds, this.#pool);
+    const oddsOf = (record?: Volunteer): number => logit(accuracyOf(this.#question, crowd, record));
+    return oddsOf(ofPool(player.volunteer, this.#pool)) >= oddsOf() + STRONG_MARGIN;
+  }
+
+  *#among(group: TaskGroup, count: number): Steps<Level[]> {
+    // An index lags, so a level may have left the group that lists it.
+    const cost = (level: Level): number => (groupOf(level) === group ? 0 : Infinity);
+    return yield* this.#find({
+      count,
+      optional: true,
+      among: yield* this.#sample(group),
+      policy: { ...RANDOM, cost },
+    });
+  }
+
+  *#sample(group: TaskGroup): Steps<readonly Listing[]> {
+    const { source, seed } = this.#picker;
+    const listings =
+      this.#samples.get(group) ?? (yield* read(source.sample(this.#pool, group, seed / 2 ** 32)));
+    this.#samples.set(group, listings);
+    return listings;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Recent } from '../../core/recent.ts';
+import { hasTag, TAG_LENGTH, tagOf, withoutTag, withTag } from '../../core/recent.ts';
+
+/** What a guest has sent on one UTC day, and what they have been offered. */
+export interface Usage {
+  /** Days since 1970. */
+  day: number;
+  used: number;
+  /** Short hashes of the latest entries counted, so that a resend gets the same treatment. `OFFERED` may follow each. */
+  recent: string[];
+  /** The levels that `next` has offered them, and that they have no result on yet. */
+  offers?: Recent | undefined;
+}
+
+/** An outcome, or whatever else counts as one towards the day. */
+export interface Sent {
+  hash: string;
+  level?: string | undefined;
+  /** A skip leaves the offer standing. */
+  usesOffer?: boolean;
+}
+
+export interface Counted {
+  usage: Usage;
+  /** For each entry that fits the day, from the first on: whether its level had been offered. */
+  offered: boolean[];
+}
+
+const OFFERED = '+';
+/** As many as a request can resend. */
+const RECENT_ENTRIES = 100;
+/** Offers outlast a few later requests, for a client that fetches ahead or plays offline. */
+const OFFERS_KEPT = { least: 120, requests: 4 };
+
+export function countEntries(
+  before: Usage | undefined,
+  day: number,
+  limit: number,
+  entries: readonly Sent[],
+): Counted {
+  let used = before?.day === day ? before.used : 0;
+  let { recent = [], offers = '' } = before ?? {};
+  const offered: boolean[] = [];
+  for (const { hash, level, usesOffer } of entries) {
+    let entry = recent.find((known) => known.startsWith(hash));
+    if (entry === undefined) {
+      if (used >= limit) break;
+      used++;
+      const tag = tagOf(level ?? '');
+      entry = level !== undefined && hasTag(offers, tag) ? hash + OFFERED : hash;
+      if (usesOffer) offers = withoutTag(offers, tag);
+    }
+    recent = [...recent.filter((known) => known !== entry), entry];
+    offered.push(entry.endsWith(OFFERED));
+  }
+  return { usage: { day, used, recent: recent.slice(-RECENT_ENTRIES), offers }, offered };
+}
+
+/** `confirmed` are the hashes of outcomes that have left the queue, which no resend will count again. */
+export function addOffers(usage: Usage, levels: readonly string[], confirmed: readonly string[]): Usage {
+  const capacity = Math.max(
+    OFFERS_KEPT.least,
+    OFFERS_KEPT.requests * levels.length,
+    (usage.offers?.length ?? 0) / TAG_LENGTH,
+  );
+  return {
+    ...usage,
+    recent: usage.recent.filter((known) => !confirmed.some((hash) => known.startsWith(hash))),
+    // The first is played first, so it is forgotten last.
+    offers: levels.reduceRight((offers, id) => withTag(offers, tagOf(id), capacity), usage.offers ?? ''),
+  };
+}

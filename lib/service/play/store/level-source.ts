@@ -1,0 +1,77 @@
+import { isStray } from '../../../core/catalogue.ts';
+import type { Hold } from '../../../core/selection/holds.ts';
+import { addHold } from '../../../core/selection/holds.ts';
+import type { Cycle, Overflow } from '../../../core/selection/seen.ts';
+import type { LevelSource } from '../../../core/selection/source.ts';
+import type { Game } from '../../games/store/games.ts';
+import { memoize } from '../../platform/batching.ts';
+import { followsWrite } from '../../platform/items.ts';
+import { hashId, SHARDS } from '../../platform/keys.ts';
+import type { Key, Table } from '../../platform/table.ts';
+import { HOLD_ITEM } from './items.ts';
+import { LevelIndex } from './level-index.ts';
+import type { LevelEntity } from './levels.ts';
+import { besideLevel, LevelStore } from './levels.ts';
+import { PlayerStore } from './players.ts';
+
+export type LevelReader = (id: string) => Promise<LevelEntity | undefined>;
+
+/** Enough to notice a game whose levels were all put in the wrong pool. */
+const LEVELS_CHECKED_FOR_STRAYS = 10;
+
+/** Reads each level once, cheaply. Make one for each request. */
+export function levelReader(table: Table, uid: string): LevelReader {
+  return memoize((id) => LevelStore.of(table).get(uid, id, 'eventual'));
+}
+
+/** Reads a level's holds once, however often the search asks. */
+function holder(table: Table, uid: string, player: string): LevelSource['hold'] {
+  const keyOf = (id: string): Key => besideLevel(uid, id, 'hold');
+  const read = memoize(async (id): Promise<{ holds: readonly Hold[]; writes: number }> => {
+    const item = await table.get(keyOf(id), 'strong');
+    const { holds = '[]', writes = 0 } = item
+      ? HOLD_ITEM.open<{ holds?: string; writes?: number }>(item)
+      : {};
+    return { holds: JSON.parse(holds), writes };
+  });
+  const lost = new Set<string>();
+  const name = hashId(uid, player).slice(0, 8);
+  return async (level, most) => {
+    if (lost.has(level.id)) return false;
+    const { holds: before, writes } = await read(level.id);
+    const holds = addHold(before, level, name, most, Date.now());
+    if (!holds || holds === before) return holds !== undefined;
+    const item = { ...keyOf(level.id), ...HOLD_ITEM.stamp, holds: JSON.stringify(holds), writes: writes + 1 };
+    if (await table.put(item, followsWrite(item.writes))) return true;
+    lost.add(level.id);
+    return false;
+  };
+}
+
+/** Where selection finds levels for one player. `pending` holds their seen levels that are still in the queue. */
+export function levelSource(
+  table: Table,
+  { uid, rules }: Game,
+  player: string,
+  readLevel: LevelReader,
+  pending: readonly Overflow[] = [],
+): LevelSource {
+  const index = LevelIndex.of(table);
+  const isStored = PlayerStore.of(table).overflowReader(uid, player);
+  const isPending = ({ pool, cycle }: Cycle, ordinal: number): boolean =>
+    pending.some((seen) => seen.ordinal === ordinal && seen.cycle === cycle && seen.pool === pool);
+  return {
+    shards: SHARDS,
+    whole: (pool, ordering) => index.whole(uid, pool, ordering),
+    walk: (start) => index.walk(uid, start),
+    sample: (pool, group, offset) => index.sample(uid, pool, group, offset),
+    levels: (ids) => Promise.all(ids.map(async (id) => (await readLevel(id))?.state.level)),
+    inOverflow: (cycle, ordinals) =>
+      Promise.all(ordinals.map((ordinal) => isPending(cycle, ordinal) || isStored(cycle, ordinal))),
+    hold: holder(table, uid, player),
+    async hasStrays() {
+      const { items } = await LevelStore.of(table).list(uid, { limit: LEVELS_CHECKED_FOR_STRAYS });
+      return items.some(({ state }) => isStray(rules, state.level));
+    },
+  };
+}
