@@ -1,21 +1,12 @@
-// How often a report claims a difference between identical arms: tsx bench/false-positives.ts [EXPERIMENTS]
+// How often a report claims a difference between identical arms: tsx bench/false-positives.ts [EXPERIMENTS] [SIZE,SIZE…]…
 import { findingsOf } from '../lib/analysis/report/findings.ts';
 import type { StudyOutcome } from '../lib/analysis/report/source.ts';
 import { analyseStudy } from '../lib/analysis/report/study.ts';
 import { createRandom } from '../lib/core/random.ts';
 
-const experiments = Number(process.argv[2] ?? 2000);
-const DESIGNS = [
-  [3, 3],
-  [5, 5],
-  [12, 12],
-  [1, 300],
-  [10, 300],
-  [30, 900],
-  [2, 2, 2],
-  [5, 50, 300],
-  [20, 20, 20, 20],
-];
+const experiments = Number(process.argv[2] ?? 3000);
+const USUAL = ['3,3', '5,5', '12,12', '1,300', '10,300', '30,900', '2,2,2', '5,50,300', '20,20,20,20'];
+const designs = process.argv.length > 3 ? process.argv.slice(3) : USUAL;
 /** The chances of a break after a level. Rare returns are what the approximations get wrong. */
 const BREAKS = [0.002, 0.02, 0.2];
 
@@ -49,7 +40,7 @@ const percent = (hits: number): string => `${((100 * hits) / experiments).toFixe
 console.log(
   '| Players in each arm | Headline | Worst measure | Worst by the approximation alone |\n| --- | --- | --- | --- |',
 );
-for (const sizes of DESIGNS) {
+for (const sizes of designs.map((design) => design.split(',').map(Number))) {
   const [used, approximate] = [new Map<string, number>(), new Map<string, number>()];
   let headlines = 0;
   for (let seed = 0; seed < experiments; seed++) {

@@ -17,7 +17,7 @@ figure { margin: 1.25rem 0; break-inside: avoid } svg { max-width: 100%; height:
 th.long, td.text { overflow-wrap: anywhere } th.long, th.text { min-width: 7.5em }
 @media screen and (max-width: ${WIDTH - 20}px) {
   .wide { display: none } .narrow { display: block } ul { padding-left: 1.25rem }
-  table { font-size: .8125rem } th, td { padding: .25rem .3rem } th.text { min-width: 6em }
+  table { font-size: .8125rem } th, td { padding: .25rem .3rem } th.text { min-width: 7em }
   /* A shadow shows that a table goes on, until it is scrolled to its end. */
   .scroll { background: linear-gradient(#fff, #fff) right / 14px 100% no-repeat local, linear-gradient(to left, #aaa, #fff) right / 14px 100% no-repeat }
 }
