@@ -5,7 +5,7 @@ import { createSkillWatch, type LogRow } from './log.ts';
 /** Whose rating a row moved when it was played, where the row says that it was not both. */
 function movesOf({ outcome: { result }, recorded, excluded }: LogRow): Moves | undefined {
   const isDecided = result === 'win' || result === 'loss';
-  if (isDecided && recorded?.rated === false) return 'neither';
+  if (isDecided ? recorded?.rated === false : recorded?.ignored) return 'neither';
   if (!excluded) return undefined;
   return isDecided ? 'player' : 'neither';
 }

@@ -49,7 +49,8 @@ export class Scores {
   }
 
   /** Scores a win or a loss, and ignores other results. */
-  addRecord({ outcome: { result }, forecast }: OutcomeRecord): void {
+  addRecord({ outcome, verdict, forecast }: OutcomeRecord): void {
+    const result = verdict ?? outcome.result;
     if (result === 'win' || result === 'loss') this.add(forecast, result === 'win');
   }
 

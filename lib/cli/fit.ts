@@ -25,14 +25,20 @@ export interface FitOptions extends LogChoices, SettingsOptions {
 const MAX_OUTCOMES = 3_000_000;
 
 /** The wins and losses, and the levels that were only skipped or done and so need a first rating too. */
-async function loadLog(file: string, options: LogOptions): Promise<{ rows: LogRow[]; unrated: LevelEdit[] }> {
+async function loadLog(
+  file: string,
+  catalogue: readonly LevelEdit[],
+  options: LogOptions,
+): Promise<{ rows: LogRow[]; unrated: LevelEdit[] }> {
+  const withGold = new Set(catalogue.flatMap(({ id, gold }) => (gold ? id : [])));
   const rows: LogRow[] = [];
   const unrated = new Map<string, LevelEdit>();
   for await (const batch of readLog(file, { ...options, missingIds: 'empty' })) {
     for (const row of batch) {
-      const { result, level } = row.outcome;
+      const { result, level, answer } = row.outcome;
+      const isJudged = answer !== undefined && withGold.has(level) && !row.recorded?.ignored;
       if (row.excluded) options.onPassedOver?.('of excluded players');
-      else if (result === 'win' || result === 'loss') rows.push(row);
+      else if (result === 'win' || result === 'loss' || isJudged) rows.push(row);
       else if (!unrated.get(level)?.skills) unrated.set(level, { id: level, skills: row.skills });
     }
     if (rows.length > MAX_OUTCOMES) {
@@ -90,7 +96,7 @@ export async function fit(logFile: string, options: FitOptions): Promise<void> {
   const catalogue = (await loadCatalogue(levels, reading)) ?? [];
   const features = levels === undefined ? new Map() : await readFeatures(levels, options.features, reading);
   const { rows, unrated } = await reporter.withProgress('Reading', (onProgress) =>
-    loadLog(logFile, { ...reading, onProgress }),
+    loadLog(logFile, catalogue, { ...reading, onProgress }),
   );
 
   const fitted = fitTerms(given, catalogue, rows, options.holdout);

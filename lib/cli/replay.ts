@@ -7,6 +7,7 @@ import { type ScoreSummary, Scores } from '../analysis/scores.ts';
 import { type CsvRow, writeCsv } from '../analysis/table/write-csv.ts';
 import { MemoryGame } from '../core/engine/memory-game.ts';
 import { viewLevel, viewPlayer } from '../core/engine/views.ts';
+import { asRated } from '../core/outcome.ts';
 import { fixed, formatColumns } from './columns.ts';
 import { loadCatalogue, refuseToOverwrite } from './files.ts';
 import { count, Reporter } from './reporter.ts';
@@ -100,7 +101,7 @@ export async function replay(logFile: string, options: ReplayOptions): Promise<v
         const record = main.play(row);
         main.scores.addRecord(record);
         playerGroups.add(record);
-        const { player, level, result } = record.outcome;
+        const { player, level, result } = asRated(record);
         if (result === 'win' || result === 'loss') forecasts.push([player, level, result, record.forecast]);
       }
       outcomes += rows.length;
@@ -115,7 +116,7 @@ export async function replay(logFile: string, options: ReplayOptions): Promise<v
 
   if (outcomes > 0 && main.scores.summary().count === 0)
     reporter.warn(
-      'the log has no win or loss to rate; if a column holds them, name it with --column result=NAME',
+      'the log has no win or loss to rate; name their column with --column result=NAME, or give gold answers with --levels',
     );
   const groups = playerGroups.list();
   if (groups.length > 1) reporter.warn(describeGroups(groups));

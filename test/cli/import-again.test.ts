@@ -95,6 +95,18 @@ describe('a log with no ids', () => {
   });
 });
 
+test('a catalogue with a pool that the game lacks is refused by line, and its gold judges a log', async () => {
+  const { send, stored } = await newGame();
+  expect(await send('levels.csv', ['id,pool', 'a,', 'b,sceince'], '--levels')).toMatch(
+    /line 3: .*no pool named sceince/,
+  );
+  await send('levels.csv', ['id,gold', 'a,sand'], '--levels');
+  const log = ['player,level,result,answer', 'ann,a,win,sand', 'ann,quiz,loss,7'];
+  expect(await send('answers.csv', log)).toBe('2/0');
+  expect(await stored()).toMatchObject([{ result: 'done', verdict: 'win' }, { result: 'loss' }]);
+  expect(await send('answers.csv', log)).toBe('0/2');
+});
+
 test('what version 0.1 read otherwise is not sent again', async () => {
   const { game, send } = await newGame();
   const asReleased = (level, result, time, data?) => {

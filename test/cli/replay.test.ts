@@ -86,3 +86,16 @@ test('warns of players who share no level', async () => {
     expect.stringMatching(/^warning: .* 2 groups .*1 player on 1 level \(such as "cy"\)/),
   ]);
 });
+
+test("rates answers by the catalogue's gold, and those of an export as the service judged them", async () => {
+  const gold = ['--levels', fileOf('level,gold\na,sand\nb,\n')];
+  const resultsOf = ({ table }) =>
+    table('predictions')
+      .slice(1)
+      .map(([player, , result]) => `${player} ${result}`);
+  const answers = 'player,level,answer\nann,a,sand\nbob,a,rock\nann,b,rock\n';
+  expect(resultsOf(await replay(answers, ...gold))).toEqual(['ann win', 'bob loss']);
+  const exported = `player,level,result,answer,verdict,counts,rated,sequence,received_at
+ann,a,done,rock,win,true,true,1,2024-03-01\ncheat,a,done,sand,,false,false,1,2024-03-02\n`;
+  expect(resultsOf(await replay(exported, ...gold))).toEqual(['ann win']);
+});

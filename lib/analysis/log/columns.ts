@@ -29,6 +29,8 @@ const COLUMNS = {
   sequence: [],
   rated: [],
   graded: [],
+  verdict: [],
+  counts: [],
 } as const satisfies Partial<Record<keyof QueuedOutcome, unknown>> & Record<string, readonly string[]>;
 
 export type Column = keyof typeof COLUMNS;

@@ -1,5 +1,5 @@
 import { idSchema, MAX_ID_BYTES } from '../../core/input.ts';
-import { outcomeFieldsSchema, playedAt } from '../../core/outcome.ts';
+import { outcomeFieldsSchema, playedAt, type Result } from '../../core/outcome.ts';
 import { createRepeatCheck } from '../outcome-ids.ts';
 import { createSkillReader } from '../skills.ts';
 import { isMissing, isTrue, missingCell, readText, refuseTotals } from '../table/cells.ts';
@@ -14,6 +14,8 @@ import type { LoggedOutcome, LogOptions, LogRow, Recorded } from './types.ts';
 /** A row that stands for several outcomes has its counts, and the result of none of them. */
 export type ParsedRow = LogRow & { counts?: Counts };
 
+const VERDICTS = ['win', 'loss'] as const;
+
 function readId(cell: unknown): string | undefined {
   const text = readText('id', cell);
   if (text === undefined) return undefined;
@@ -27,12 +29,13 @@ export function readTime(cells: Cells<Column>, { times }: Notation): number | un
   return time !== undefined && time >= 0 ? time : undefined;
 }
 
-function readRecorded(cells: Cells<Column>, { times, numbers }: Notation): Recorded {
+function readRecorded(cells: Cells<Column>, result: Result, { times, numbers }: Notation): Recorded {
   return {
     receivedAt: times.read('receivedAt', cells.receivedAt) ?? 0,
     sequence: numbers.read('sequence', cells.sequence) ?? 0,
     rated: isMissing(cells.rated) || isTrue(cells.rated),
     graded: isTrue(cells.graded),
+    ignored: result === 'done' && !isMissing(cells.counts) && !isTrue(cells.counts),
   };
 }
 
@@ -78,15 +81,17 @@ export function createRowParser(options: LogOptions): RowParser<Column, ParsedRo
       refuseTotals('level', level);
     }
     const id = readId(cells.id);
-    const result = typeof said === 'string' ? said : 'done';
+    const verdict = isExported(cells) ? VERDICTS.find((word) => word === cells.verdict) : undefined;
+    const result = verdict ?? (typeof said === 'string' ? said : 'done');
     const outcome: LoggedOutcome = { id: id ?? '', player, level, result };
 
-    const recorded = isExported(cells) ? readRecorded(cells, notation) : undefined;
+    const recorded = isExported(cells) ? readRecorded(cells, result, notation) : undefined;
     const time = readTime(cells, notation);
     if (time !== undefined) outcome.time = time;
     if (recorded) outcome.time = playedAt(outcome, recorded.receivedAt);
     if (typeof said === 'string') {
       addMeasures(outcome, cells, notation);
+      if (verdict) delete outcome.credit;
       const answer = result === 'skip' ? undefined : readAnswer(cells.answer);
       if (answer !== undefined) outcome.answer = answer;
     }

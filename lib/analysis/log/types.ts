@@ -13,6 +13,8 @@ export interface Recorded {
   rated: boolean;
   /** It was sent as `done`, and has the result of its grade. */
   graded: boolean;
+  /** It is an answer that the service did not count, such as a guest's to a task that they were not offered. */
+  ignored: boolean;
 }
 
 export interface LogRow {

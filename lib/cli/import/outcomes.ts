@@ -92,9 +92,11 @@ export async function sendLog(
   let index = 0;
   const isToSend = ({ outcome, place, excluded, recorded }: LogRow): boolean => {
     const wasHeld = isHeld(index++);
-    // Sent as anyone's, their outcomes would move levels.
-    if (excluded) options.onPassedOver?.('of excluded players');
-    if (excluded) return false;
+    // Sent with a trusted key, these would move levels and finish tasks.
+    if (excluded || recorded?.ignored) {
+      options.onPassedOver?.(excluded ? 'of excluded players' : 'with an answer that did not count');
+      return false;
+    }
     const { player, id, result, credit } = outcome;
     if (recorded?.graded && (result === 'win' || result === 'loss'))
       grades.push({ place, grade: { player, id, result, credit }, wasHeld });
