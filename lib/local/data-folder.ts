@@ -1,8 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, open, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { Storage } from './storage.ts';
+
+/** A new or renamed file survives a power cut only once its folder is synced. Windows cannot sync a folder. */
+async function syncFolder(folder: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  const handle = await open(folder);
+  await handle.sync().finally(() => handle.close());
+}
 
 export async function openDataFolder(folder: string): Promise<Storage> {
   try {
@@ -11,7 +18,13 @@ export async function openDataFolder(folder: string): Promise<Storage> {
     if (created) await writeFile(join(folder, '.gitignore'), '*\n');
     const database = join(folder, 'database');
     await mkdir(database, { recursive: true, mode: 0o700 });
-    return await Storage.open(database);
+    const top = resolve(created ? dirname(created) : folder);
+    for (let inner = resolve(database); inner.length > top.length; inner = dirname(inner))
+      await syncFolder(dirname(inner));
+    const storage = await Storage.open(database);
+    // LevelDB has just renamed the file that names all the others, and does not sync that itself.
+    await syncFolder(database).catch((error) => storage.close().then(() => Promise.reject(error)));
+    return storage;
   } catch (error) {
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
     throw new Error(
@@ -30,8 +43,9 @@ export async function loadAdminKey(folder: string | undefined, length: number): 
   const file = join(folder, 'admin-key');
   const stored = existsSync(file) ? (await readFile(file, 'utf8')).trim() : '';
   if (stored) return stored;
-  // Renamed into place, so that a kill cannot leave half a key.
-  await writeFile(`${file}.new`, `${generated}\n`, { mode: 0o600 });
+  // Renamed into place, so that a kill or a power cut cannot leave half a key.
+  await writeFile(`${file}.new`, `${generated}\n`, { mode: 0o600, flush: true });
   await rename(`${file}.new`, file);
+  await syncFolder(folder);
   return generated;
 }

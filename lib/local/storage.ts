@@ -17,10 +17,13 @@ export interface KeyRange {
 /** Raise this, with a migration, when a key or value of the database changes shape. */
 const FORMAT = '1';
 const AFTER_EVERY_KEY = '\uffff';
+/** Even for changes that nobody waits for: LevelDB may otherwise keep a later change and lose an earlier one. */
+const SYNCED: object = { sync: true };
 
 /**
  * The one LevelDB that holds the table and the queues. Changes land in the order they were staged, and
- * those staged in one synchronous run land together, so a kill leaves a state that really existed.
+ * those staged in one synchronous run land together, so a kill or a power cut leaves a state that really existed.
+ * Each batch is synced to the disk, and whatever is staged meanwhile shares the next sync.
  */
 export class Storage {
   readonly #database: Database;
@@ -38,7 +41,7 @@ export class Storage {
     ) as Database;
     await database.open();
     const format = await database.get('format');
-    if (format === undefined) await database.put('format', FORMAT);
+    if (format === undefined) await database.put('format', FORMAT, SYNCED);
     else if (format !== FORMAT) {
       await database.close();
       throw new Error(`${folder} was written by a newer levelmatch (format ${format}). Upgrade to open it.`);
@@ -50,7 +53,7 @@ export class Storage {
     return new Shelf(this.#database, `${path.join('/')}/`, (change) => this.#stage(change));
   }
 
-  /** Settles once all that was staged so far is written. After one write has failed, it always rejects. */
+  /** Settles once all that was staged so far is on the disk. After one write has failed, it always rejects. */
   written(): Promise<void> {
     return this.#written;
   }
@@ -61,7 +64,7 @@ export class Storage {
 
   #stage(change: Change): void {
     if (this.#staged.push(change) > 1) return;
-    this.#written = this.#written.then(() => this.#database.batch(this.#staged.splice(0)));
+    this.#written = this.#written.then(() => this.#database.batch(this.#staged.splice(0), SYNCED));
     this.#written.catch(() => {}); // reported to whoever awaits `written`
   }
 }
