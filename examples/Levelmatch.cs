@@ -32,6 +32,72 @@ namespace Levelmatch
         void Save(string name, string text);
     }
 
+    /// <summary>A host whose storage several running copies of a game can share safely.</summary>
+    public interface ISharedHost : IHost
+    {
+        /// <summary>Keeps other copies waiting until it is disposed. It is held for one Load and one Save.</summary>
+        IDisposable Lock(string name);
+    }
+
+    /// <summary>Load, Save and Lock for an ISharedHost, as files in one folder.</summary>
+    public sealed class FileStore
+    {
+        const int LockWaitMilliseconds = 2000;
+
+        readonly string folder;
+
+        public FileStore(string folder) { this.folder = folder; }
+
+        public string Load(string name) => File.Exists(PathOf(name)) ? File.ReadAllText(PathOf(name)) : null;
+
+        // Renamed into place, so that neither a crash nor another copy meets half a file.
+        public void Save(string name, string text)
+        {
+            var path = PathOf(name);
+            using (var file = Open(path + ".new", FileMode.Create))
+            {
+                var bytes = Encoding.UTF8.GetBytes(text);
+                file.Write(bytes, 0, bytes.Length);
+                file.Flush(true);
+            }
+            if (File.Exists(path)) File.Replace(path + ".new", path, null);
+            else File.Move(path + ".new", path);
+        }
+
+        // The system frees this lock when a copy crashes. FileShare.None would not do: Mono applies it within one process.
+        public IDisposable Lock(string name)
+        {
+            var file = Open(PathOf(name) + ".lock", FileMode.OpenOrCreate);
+            var waited = System.Diagnostics.Stopwatch.StartNew();
+            while (true)
+            {
+                try
+                {
+                    file.Lock(0, 1);
+                    return file;
+                }
+                catch (IOException) when (waited.ElapsedMilliseconds < LockWaitMilliseconds) { System.Threading.Thread.Sleep(1); }
+                catch
+                {
+                    file.Dispose();
+                    throw;
+                }
+            }
+        }
+
+        FileStream Open(string path, FileMode mode)
+        {
+            Directory.CreateDirectory(folder);
+            return new FileStream(path, mode, FileAccess.ReadWrite, FileShare.ReadWrite);
+        }
+
+        string PathOf(string name)
+        {
+            using (var hash = System.Security.Cryptography.SHA256.Create())
+                return Path.Combine(folder, BitConverter.ToString(hash.ComputeHash(Encoding.UTF8.GetBytes(name)), 0, 16).Replace("-", ""));
+        }
+    }
+
     public sealed class LevelmatchException : Exception
     {
         public readonly int Status;
@@ -56,6 +122,8 @@ namespace Levelmatch
 
         /// <summary>An outcome was refused for good, and has left the outbox.</summary>
         public event Action<JObject, string> Rejected;
+        /// <summary>The service has judged an answer: { id, result, gold }, where id is the outcome's.</summary>
+        public event Action<JObject> Judged;
         /// <summary>Saving failed, or a send in the background did. Both are tried again.</summary>
         public event Action<Exception> Failed;
 
@@ -65,10 +133,14 @@ namespace Levelmatch
         readonly System.Random jitter = new System.Random();
         readonly System.Diagnostics.Stopwatch clock = System.Diagnostics.Stopwatch.StartNew();
         // Not accepted yet, oldest first.
-        readonly List<JObject> waiting;
+        readonly List<JObject> waiting = new List<JObject>();
         // Safe with the service, and resent only to keep picks fresh while its queue is behind.
-        readonly List<JObject> accepted;
+        readonly List<JObject> accepted = new List<JObject>();
+        // An outcome that is resent may be judged again.
+        readonly HashSet<string> judged = new HashSet<string>();
         JObject guest;
+        // What storage gave last, and what this copy last knew it to hold. Anything else is another copy's work.
+        string loaded, known;
         Task lastTurn = Task.FromResult(true);
         int failures;
         double sendAtSeconds;
@@ -78,11 +150,7 @@ namespace Levelmatch
             this.host = host;
             this.publicKey = publicKey;
             address = url.TrimEnd('/') + "/v1/games/" + game;
-            var text = host.Load(address);
-            var saved = string.IsNullOrEmpty(text) ? new JObject() : Parse(text);
-            guest = saved["guest"] as JObject;
-            waiting = (saved["waiting"] ?? new JArray()).Cast<JObject>().ToList();
-            accepted = (saved["accepted"] ?? new JArray()).Cast<JObject>().ToList();
+            Merge(host.Load(address));
         }
 
         /// <summary>Null until the service has first been reached.</summary>
@@ -92,17 +160,18 @@ namespace Levelmatch
         /// <summary>The number of outcomes that the service has yet to accept.</summary>
         public int Pending => waiting.Count;
 
-        /// <summary>Saves an outcome, such as { level, result, seconds }, and gives its id.</summary>
+        /// <summary>Saves an outcome, such as { level, result, seconds } or { level, answer }, and gives its id.</summary>
         public string Report(JObject given)
         {
-            var outcome = (JObject)given.DeepClone();
+            // As it will be read back, so that it is recognised in storage.
+            var outcome = Parse(given.ToString(Formatting.None));
             outcome["id"] = (string)outcome["id"] ?? Guid.NewGuid().ToString("N");
             if (outcome["time"] == null) outcome["time"] = DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
+            if (outcome["result"] == null && outcome["answer"] != null) outcome["result"] = "done";
             if (Encoding.UTF8.GetByteCount(outcome.ToString(Formatting.None)) > MaxOutcomeBytes)
                 Rejected?.Invoke(outcome, "data: is too large");
             else
-                waiting.Add(outcome);
-            Save();
+                Update(() => waiting.Add(outcome));
             return (string)outcome["id"];
         }
 
@@ -144,7 +213,8 @@ namespace Levelmatch
         public Task Recover(string recoveryCode) => InTurn(async () =>
         {
             if (guest != null) await Drain();
-            Become(await Post("/guests/tokens", publicKey, new JObject { ["recoveryCode"] = recoveryCode }));
+            var session = await Post("/guests/tokens", publicKey, new JObject { ["recoveryCode"] = recoveryCode });
+            Update(() => Become(session));
         });
 
         // One task at a time, so that outcomes arrive in order.
@@ -156,6 +226,7 @@ namespace Levelmatch
             await previous;
             try
             {
+                Update(null);
                 await work();
                 failures = 0;
                 sendAtSeconds = 0;
@@ -179,25 +250,34 @@ namespace Levelmatch
         async Task<JObject> Deliver(string path, JObject body, List<JObject> batch)
         {
             body["outcomes"] = new JArray(batch);
+            var sender = Player;
             var reply = await Post(path, (string)guest["token"], body);
             var reasons = reply["rejected"].ToDictionary(item => (int)item["index"], item => (string)item["reason"]);
             var confirmed = (reply["confirmed"] ?? new JArray()).Select(id => (string)id).ToList();
-            for (var index = 0; index < batch.Count; index++)
+            Update(() =>
             {
-                var outcome = batch[index];
-                if (!waiting.Remove(outcome)) accepted.Remove(outcome);
-                if (!reasons.ContainsKey(index) && !confirmed.Contains((string)outcome["id"])) accepted.Add(outcome);
-            }
-            accepted.RemoveRange(0, Math.Max(0, accepted.Count - Batch));
-            Save();
+                for (var index = 0; index < batch.Count; index++)
+                {
+                    var outcome = batch[index];
+                    waiting.Remove(outcome);
+                    // By value, since another copy may have sent it too.
+                    accepted.RemoveAll(other => (string)other["id"] == (string)outcome["id"] && JToken.DeepEquals(other, outcome));
+                    var settled = reasons.ContainsKey(index) || confirmed.Contains((string)outcome["id"]);
+                    if (!settled && Player == sender) accepted.Add(outcome);
+                }
+                accepted.RemoveRange(0, Math.Max(0, accepted.Count - Batch));
+            });
             foreach (var reason in reasons) Rejected?.Invoke(batch[reason.Key], reason.Value);
+            foreach (var verdict in (reply["verdicts"] ?? new JArray()).Cast<JObject>())
+                if (judged.Add((string)verdict["id"])) Judged?.Invoke(verdict);
             return reply;
         }
 
         // The service decides when a token has expired, since the device's clock may be wrong.
         async Task AsGuest(Func<Task> work)
         {
-            if (guest == null) Become(await Post("/guests", publicKey, new JObject()));
+            if (guest == null) Replace(null, await Post("/guests", publicKey, new JObject()));
+            var session = guest;
             try
             {
                 try
@@ -206,32 +286,43 @@ namespace Levelmatch
                     return;
                 }
                 catch (LevelmatchException error) when (error.Status == 401) { }
-                Become(await Renew());
+                Replace(session, await Renew(session));
+                session = guest;
                 await work();
             }
             catch (LevelmatchException error) when (error.Type == "urn:levelmatch:erased")
             {
-                var refused = waiting.ToList();
-                waiting.Clear();
-                Become(null);
+                var refused = new List<JObject>();
+                Update(() =>
+                {
+                    if (Player != (string)session["player"]) return;
+                    refused.AddRange(waiting);
+                    waiting.Clear();
+                    Become(null);
+                });
                 foreach (var outcome in refused) Rejected?.Invoke(outcome, error.Message);
                 throw;
             }
         }
 
-        async Task<JObject> Renew()
+        async Task<JObject> Renew(JObject session)
         {
-            try { return await Post("/guests/tokens", publicKey, new JObject { ["recoveryCode"] = RecoveryCode }); }
+            try { return await Post("/guests/tokens", publicKey, new JObject { ["recoveryCode"] = (string)session["recoveryCode"] }); }
             // Only the service's own word may cost a player their code, and not a 404 from something in between.
             catch (LevelmatchException error) when (error.Type == "urn:levelmatch:unknown-recovery-code") { }
             return await Post("/guests", publicKey, new JObject());
         }
 
+        // If another copy has saved a guest meanwhile, that one stays: it may have played already.
+        void Replace(JObject old, JObject session) => Update(() =>
+        {
+            if (guest == null || Player == (string)old?["player"]) Become(session);
+        });
+
         void Become(JObject session)
         {
             if ((string)session?["player"] != Player) accepted.Clear();
             guest = session;
-            Save();
         }
 
         async Task<JObject> Post(string path, string credential, JObject body)
@@ -246,11 +337,55 @@ namespace Levelmatch
             throw new LevelmatchException((string)json?["detail"] ?? "Cannot reach " + address, reply.Status, retryAfter, (string)json?["type"]);
         }
 
-        void Save()
+        // Takes in what other copies have saved, then makes the change, if any, and saves the whole.
+        // If storage fails, the change is still made in memory, and goes with the next save.
+        void Update(Action change)
         {
-            var state = new JObject { ["guest"] = guest, ["waiting"] = new JArray(waiting), ["accepted"] = new JArray(accepted) };
-            try { host.Save(address, state.ToString(Formatting.None)); }
-            catch (Exception error) { Failed?.Invoke(error); }
+            var pending = change;
+            try
+            {
+                using ((host as ISharedHost)?.Lock(address))
+                {
+                    try { Merge(host.Load(address)); }
+                    catch (JsonException) { } // Damaged, so the save can only mend it.
+                    if (change == null) return;
+                    pending = null;
+                    change();
+                    var state = new JObject { ["guest"] = guest, ["waiting"] = new JArray(waiting), ["accepted"] = new JArray(accepted) };
+                    var text = state.ToString(Formatting.None);
+                    host.Save(address, text);
+                    known = text;
+                }
+            }
+            catch (Exception error)
+            {
+                pending?.Invoke();
+                Failed?.Invoke(error);
+            }
+        }
+
+        // Applies the difference between what storage held and what it holds now.
+        void Merge(string text)
+        {
+            var unchanged = string.IsNullOrEmpty(text) || text == known || text == loaded;
+            loaded = text;
+            if (unchanged) return;
+            JObject before = Parse(known ?? "{}"), after = Parse(text);
+            if (!JToken.DeepEquals(before["guest"], after["guest"])) Become(after["guest"] as JObject);
+            Merge(waiting, before["waiting"], after["waiting"]);
+            Merge(accepted, before["accepted"], after["accepted"]);
+            known = text;
+        }
+
+        static void Merge(List<JObject> own, JToken before, JToken after)
+        {
+            Func<JToken, string> textOf = outcome => outcome.ToString(Formatting.None);
+            var saved = (after ?? new JArray()).Cast<JObject>().ToList();
+            var seen = new HashSet<string>((before ?? new JArray()).Select(textOf));
+            var gone = new HashSet<string>(seen.Except(saved.Select(outcome => textOf(outcome))));
+            own.RemoveAll(outcome => gone.Contains(textOf(outcome)));
+            seen.UnionWith(own.Select(outcome => textOf(outcome)));
+            own.AddRange(saved.Where(outcome => seen.Add(textOf(outcome))));
         }
 
         // By default the parser would turn an id that looks like a date into one.
@@ -259,7 +394,7 @@ namespace Levelmatch
     }
 
 #if UNITY_5_3_OR_NEWER
-    public sealed class UnityHost : IHost
+    public sealed class UnityHost : ISharedHost
     {
         public Task<Reply> Post(string url, string credential, string json)
         {
@@ -286,6 +421,25 @@ namespace Levelmatch
             return done.Task;
         }
 
+#if UNITY_STANDALONE || UNITY_EDITOR
+        // On a desktop several copies can run, and PlayerPrefs has no lock. The editor has always had a guest of its own.
+        FileStore files;
+        FileStore Files => files ?? (files = new FileStore(
+            Path.Combine(Application.persistentDataPath, Application.isEditor ? "levelmatch-editor" : "levelmatch")));
+
+        public IDisposable Lock(string name) => Files.Lock(name);
+
+        // An earlier version of this file saved to PlayerPrefs. The first save moves that over.
+        public string Load(string name) => Files.Load(name) ?? PlayerPrefs.GetString(name);
+
+        public void Save(string name, string text)
+        {
+            Files.Save(name, text);
+            PlayerPrefs.DeleteKey(name);
+        }
+#else
+        public IDisposable Lock(string name) => null;
+
         public string Load(string name) => PlayerPrefs.GetString(name);
 
         public void Save(string name, string text)
@@ -293,6 +447,7 @@ namespace Levelmatch
             PlayerPrefs.SetString(name, text);
             PlayerPrefs.Save();
         }
+#endif
     }
 #endif
 }

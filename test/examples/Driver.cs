@@ -1,5 +1,6 @@
 // Runs the engine-independent part of examples/Levelmatch.cs. Each run is one launch of a game:
 //   Driver.exe URL GAME KEY SAVE_FILE COMMAND...
+// Its own storage is a plain IHost that ignores the name. A SAVE_FILE that ends in / is a folder for a FileStore.
 using System;
 using System.IO;
 using System.Net;
@@ -8,19 +9,41 @@ using System.Threading.Tasks;
 using Levelmatch;
 using Newtonsoft.Json.Linq;
 
+class SharedDriver : Driver, ISharedHost
+{
+    public FileStore Files;
+
+    public override string Load(string name) => Files.Load(name);
+    public override void Save(string name, string text) => Files.Save(name, text);
+    public IDisposable Lock(string name) => Files.Lock(name);
+}
+
 class Driver : IHost
 {
+    // Runs once, between a request and its reply.
+    Action meanwhile;
+    bool full;
+    string verdicts;
     string file;
     string network = "online";
     int requests;
 
-    public string Load(string name) => File.Exists(file) ? File.ReadAllText(file) : null;
-    public void Save(string name, string text) => File.WriteAllText(file, text);
+    public virtual string Load(string name) => File.Exists(file) ? File.ReadAllText(file) : null;
+
+    public virtual void Save(string name, string text)
+    {
+        if (full) throw new IOException("The disk is full");
+        File.WriteAllText(file, text);
+    }
 
     public Task<Reply> Post(string url, string credential, string json)
     {
         requests++;
         var reply = network == "offline" ? null : Send(url, credential, json);
+        var interruption = meanwhile;
+        meanwhile = null;
+        interruption?.Invoke();
+        if (verdicts != null) reply.Body = "{\"verdicts\":" + verdicts + "," + reply.Body.Substring(1);
         return Task.FromResult(network == "online" ? reply : new Reply());
     }
 
@@ -51,11 +74,13 @@ class Driver : IHost
 
     static void Main(string[] args)
     {
-        var host = new Driver { file = args[3] };
+        var host = args[3].EndsWith("/") ? new SharedDriver { Files = new FileStore(args[3]) } : new Driver { file = args[3] };
         var client = new Client(host, args[0], args[1], args[2]);
+        var other = new Client(host, args[0], args[1], args[2]);
         var events = new JArray();
         var result = new JObject { ["events"] = events };
         client.Rejected += (outcome, reason) => events.Add("rejected " + outcome["id"]);
+        client.Judged += verdict => events.Add("judged " + verdict["id"] + " " + verdict["result"]);
         for (var index = 4; index < args.Length; index++)
         {
             var words = args[index].Split(' ');
@@ -67,6 +92,12 @@ class Driver : IHost
                 else if (words[0] == "consent") result["next"] = client.Next(more: new JObject { ["consent"] = true }).GetAwaiter().GetResult();
                 else if (words[0] == "recover") client.Recover(words[1]).GetAwaiter().GetResult();
                 else if (words[0] == "tick") client.Tick();
+                else if (words[0] == "answer") client.Report(new JObject { ["id"] = words[1], ["level"] = "a", ["answer"] = words[2] });
+                else if (words[0] == "verdicts") host.verdicts = words[1];
+                else if (words[0] == "full") host.full = !host.full;
+                else if (words[0] == "overtake") host.meanwhile = () => Play(other).GetAwaiter().GetResult();
+                else if (words[0] == "switch") other = System.Threading.Interlocked.Exchange(ref client, other);
+                else if (words[0] == "wait") { File.WriteAllText(words[1], ""); while (!File.Exists(words[2])) System.Threading.Thread.Sleep(1); }
                 else host.network = words[0];
             }
             catch (LevelmatchException error) { events.Add("failed " + error.Status); }

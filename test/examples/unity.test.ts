@@ -29,9 +29,9 @@ describe.skipIf(!hasMono)('the Unity client, under Mono', () => {
   });
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  async function setUp(settings) {
+  async function setUp(settings, suffix = '') {
     const setup = await newPublicGame(service, settings);
-    const save = join(folder, setup.game.name);
+    const save = join(folder, setup.game.name) + suffix;
     async function launch(...commands) {
       const args = [join(folder, 'Driver.exe'), service.runtime.url, setup.game.name, setup.key, save];
       return JSON.parse((await run('mono', [...args, ...commands])).stdout);
@@ -87,9 +87,65 @@ describe.skipIf(!hasMono)('the Unity client, under Mono', () => {
     });
   });
 
-  it('has a Unity part that parses', async () => {
+  describe.each([
+    ['a plain IHost', ''],
+    ['a FileStore', '/'],
+  ])('with two copies on %s', (_, suffix) => {
+    it("keeps both copies' unsent outcomes, in order", async () => {
+      const { launch, logOf } = await setUp({}, suffix);
+      await launch('report 1 a', 'switch', 'report 2 a', 'switch', 'report 3 a');
+      expect(await logOf((await launch('tick')).player)).toEqual(['1', '2', '3']);
+    });
+
+    it('does not bring back what the other has sent', async () => {
+      const { launch } = await setUp({}, suffix);
+      await launch('report 1 a', 'switch', 'next', 'switch', 'report 2 a');
+      expect(await launch()).toMatchObject({ pending: 1 });
+    });
+
+    it('plays as one guest when both start without one', async () => {
+      const { launch, logOf } = await setUp({}, suffix);
+      await launch('overtake', 'play');
+      expect(await logOf((await launch()).player)).toHaveLength(2);
+    });
+  });
+
+  it('loses nothing when two processes save at once', async () => {
+    const { launch } = await setUp({}, '/');
+    const reports = (copy) => Array.from({ length: 60 }, (_, index) => `report ${copy}${index} a`);
+    const [x, y] = [join(folder, 'x'), join(folder, 'y')];
+    await Promise.all([launch(`wait ${x} ${y}`, ...reports('x')), launch(`wait ${y} ${x}`, ...reports('y'))]);
+    expect(await launch()).toMatchObject({ pending: 120 });
+  });
+
+  it('saves later what it could not save at first', async () => {
+    const { launch } = await setUp();
+    await launch('full', 'report 1 a', 'full', 'switch', 'report 2 a', 'switch', 'report 3 a');
+    expect(await launch()).toMatchObject({ pending: 3 });
+  });
+
+  it('sends an outbox that the first release saved', async () => {
+    const { launch, save, door, logOf } = await setUp();
+    const guest = await door.post('/guests', {});
+    const outcome = (id) => ({ id, level: 'a', result: 'win', time: Date.now() });
+    writeFileSync(save, JSON.stringify({ guest, waiting: [outcome('1'), outcome('2')], accepted: [] }));
+    await launch('tick');
+    expect(await logOf(guest.player)).toEqual(['1', '2']);
+  });
+
+  it('gives an answer the result "done", and tells of each verdict once', async () => {
+    const { launch, save } = await setUp();
+    const verdicts = JSON.stringify([{ id: 'g', result: 'win', gold: true }]);
+    const { events } = await launch('next', `verdicts ${verdicts}`, 'next', 'next', 'answer 1 spiral');
+    expect(events).toEqual(['judged g win']);
+    expect(JSON.parse(readFileSync(save, 'utf8')).waiting).toMatchObject([
+      { answer: 'spiral', result: 'done' },
+    ]);
+  });
+
+  it.each(['UNITY_STANDALONE', 'UNITY_WEBGL'])('has a Unity part that parses for %s', async (platform) => {
     await expect(
-      run('mcs', ['--parse', '-define:UNITY_5_3_OR_NEWER', 'examples/Levelmatch.cs']),
+      run('mcs', ['--parse', `-define:UNITY_5_3_OR_NEWER;${platform}`, 'examples/Levelmatch.cs']),
     ).resolves.toMatchObject({ stderr: '' });
   });
 });
