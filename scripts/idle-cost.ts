@@ -27,6 +27,10 @@ interface Transformation {
   DefaultValue?: number;
 }
 
+/** A Metrics Insights query counts as one metric, though while idle it matches none. */
+const readsMetric = ({ Expression }: { Expression?: unknown }): boolean =>
+  Expression === undefined || JSON.stringify(Expression).includes('SELECT ');
+
 /** `busyMetrics` is what custom metrics add at most, in a month when each gets a value every hour. */
 export function idleCost({ Resources }: Template): { lines: CostLine[]; total: number; busyMetrics: number } {
   const unknown = Object.values(Resources).find(
@@ -44,7 +48,7 @@ export function idleCost({ Resources }: Template): { lines: CostLine[]; total: n
   });
 
   const alarmMetrics = all('CloudWatch::Alarm').flatMap(({ Metrics }) =>
-    Metrics ? (Metrics as object[]).filter((query) => 'MetricStat' in query) : [{}],
+    Metrics ? (Metrics as { Expression?: unknown }[]).filter(readsMetric) : [{}],
   );
   const polled = all('Lambda::EventSourceMapping').map(({ EventSourceArn }) => {
     const [queue] = (EventSourceArn as { 'Fn::GetAtt': [string] })['Fn::GetAtt'];

@@ -19,7 +19,11 @@ interface StepResult {
 
 interface Status {
   deadLetters: number;
-  budget?: { dollars: number; spent: number };
+  budget?: {
+    dollars: number;
+    spent: number;
+    games?: { game: string; guests: number; guestShare?: number }[];
+  };
 }
 
 type Step = <Result>(name: string, work: () => Promise<Result>) => Promise<Result>;
@@ -92,6 +96,12 @@ function warningsOf({ deadLetters, budget }: Status): string[] {
   if (deadLetters > 0) warnings.push(`The service holds ${count(deadLetters, 'dead letter')}.`);
   if (budget && budget.spent >= 0.8 * budget.dollars) {
     warnings.push(`$${budget.spent.toFixed(2)} of this month's $${budget.dollars} is spent.`);
+  }
+  for (const { game, guests, guestShare } of budget?.games ?? []) {
+    if (guestShare !== undefined && guests >= 0.8 * guestShare)
+      warnings.push(
+        `The guests of ${game} have spent $${guests.toFixed(2)} of their $${guestShare.toFixed(2)}.`,
+      );
   }
   return warnings;
 }

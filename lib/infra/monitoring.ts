@@ -1,4 +1,4 @@
-import { Stack } from 'aws-cdk-lib';
+import { Duration, Stack } from 'aws-cdk-lib';
 import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import {
   AlarmStatusWidget,
@@ -13,6 +13,7 @@ import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { FilterPattern, type IFilterPattern, type ILogGroup, MetricFilter } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
+import { ALARM_PERCENT } from '../service/budget/ledger.ts';
 import type { Alarms } from './alarms.ts';
 import type { Queues } from './queues.ts';
 
@@ -50,6 +51,7 @@ export class Monitoring extends Construct {
     const throttled = this.#countThrottling();
     const budget = this.#readBudget();
     this.#addAlarms(throttled, budget);
+    this.#addSpenderAlarm();
     this.dashboard = this.#createDashboard(throttled, budget);
   }
 
@@ -132,9 +134,39 @@ export class Monitoring extends Construct {
       summary: "80% of this month's budget is spent. At 100% the service stops taking outcomes.",
       runbook: 'Budget',
       metric: budget,
-      threshold: 80,
+      threshold: ALARM_PERCENT,
       // A quiet spell publishes nothing, and must not clear the alarm only for it to fire again.
       treatMissingData: TreatMissingData.IGNORE,
+    });
+  }
+
+  /** Each series of a grouped query alarms by itself, under its game's name. Only a game near a limit has one. */
+  #addSpenderAlarm(): void {
+    const { alarms, functions } = this.#props;
+    const field = '$.spentPercent';
+    for (const [name, { logGroup }] of Object.entries(functions)) {
+      new MetricFilter(this, `Spending-${name}`, {
+        logGroup,
+        filterPattern: FilterPattern.all(
+          FilterPattern.numberValue(field, '>=', 0),
+          FilterPattern.exists('$.game'),
+        ),
+        metricNamespace: this.#namespace,
+        metricName: 'SpentPercent',
+        metricValue: field,
+        dimensions: { Game: '$.game' },
+      });
+    }
+    alarms.add('GameSpending', {
+      summary:
+        "This game's guests have spent 80% of their share, or it is the biggest spender of a budget that is 80% spent.",
+      runbook: 'Game spending',
+      metric: new MathExpression({
+        expression: `SELECT MAX(SpentPercent) FROM SCHEMA("${this.#namespace}", Game) GROUP BY Game ORDER BY MAX() DESC`,
+        // A series with no data leaves the alarm, so a shorter period would notify again after every lull.
+        period: Duration.hours(1),
+      }),
+      threshold: ALARM_PERCENT,
     });
   }
 

@@ -110,6 +110,9 @@ it.each([
 
 describe('alarms', () => {
   const alarms = all(plain, 'CloudWatch::Alarm');
+  const queries = alarms
+    .flatMap(({ Metrics = [] }) => Metrics.map(({ Expression }) => Expression))
+    .filter((text) => text?.startsWith('SELECT'));
   const [topic] = Object.keys(plain.findResources('AWS::SNS::Topic'));
 
   it('each name a section of the runbook, and notify the topic', () => {
@@ -139,7 +142,17 @@ describe('alarms', () => {
     const read = alarms
       .filter(({ Namespace }) => Namespace?.startsWith('levelmatch'))
       .map(({ Namespace, MetricName }) => [Namespace, MetricName]);
-    expect(read.sort()).toEqual(distinct(published).sort());
+    const queried = queries.map((query) => /MAX\((\w+)\) FROM SCHEMA\("(.+)"/.exec(query).slice(1).reverse());
+    expect([...read, ...queried].sort()).toEqual(distinct(published).sort());
+  });
+
+  it('name the game that spends, from the log of every function', () => {
+    // CloudWatch takes an alarm on several series only with both clauses.
+    expect(queries).toEqual([expect.stringMatching(/, Game\) GROUP BY Game ORDER BY MAX\(\) DESC$/)]);
+    const dimensions = all(plain, 'Logs::MetricFilter').flatMap(
+      ({ MetricTransformations }) => MetricTransformations[0].Dimensions ?? [],
+    );
+    expect(dimensions).toEqual(Array(3).fill({ Key: 'Game', Value: '$.game' }));
   });
 
   it('that are added later join the dashboard', () => {

@@ -1,17 +1,64 @@
+import type { Game } from '../games/store/games.ts';
 import { SET_STAMP } from '../platform/items.ts';
 import { MAIN } from '../platform/keys.ts';
 import { Store } from '../platform/store.ts';
+import type { Attributes, Key } from '../platform/table.ts';
 import { BUDGET_ITEM } from './items.ts';
+import { Ledger, NO_GAME, type Payer, type Spending } from './ledger.ts';
 
-/** One counter a month, for all games together. */
+const SHARES = 'budget#shares';
+const GAME_PREFIX = 'game#';
+const PAGE_SIZE = 1000;
+
+const monthPartition = (month: string): string => `budget#${month}`;
+
+/** `spent` was counted by a release that did not note who spent it. */
+type Counter = Key & Partial<Spending> & { spent?: number };
+
+/** One small item for each game and month, and one for each game whose guests have a share. */
 export class BudgetStore extends Store {
-  /** Adds millionths of a dollar to a month such as `2027-01`, and gives its total. A lost reply may add twice. */
-  async add(month: string, amount: number): Promise<number> {
+  /**
+   * Adds millionths of a dollar to a payer's spending in a month such as `2027-01`, and gives their total.
+   * A lost reply may add twice.
+   */
+  async add(month: string, { game, callers }: Payer, amount: number): Promise<number> {
+    const key = { pk: monthPartition(month), sk: game === NO_GAME ? MAIN : GAME_PREFIX + game };
     const update = {
-      text: `SET ${SET_STAMP} ADD #spent :amount`,
+      text: `SET ${SET_STAMP} ADD #${callers} :amount`,
       values: { ...BUDGET_ITEM.stampValues, ':amount': amount },
     };
-    const { spent } = await this.table.update({ pk: `budget#${month}`, sk: MAIN }, update, true);
-    return Number(spent);
+    return Number((await this.table.update(key, update, true))[callers]);
+  }
+
+  async read(month: string): Promise<Ledger> {
+    const [counters, shares] = await Promise.all([
+      this.#all<Counter>(monthPartition(month)),
+      this.#all<Key & { game: string }>(SHARES),
+    ]);
+    const spending = counters.map(({ sk, trusted = 0, guests = 0, spent = 0 }): [string, Spending] => [
+      sk === MAIN ? NO_GAME : sk.slice(GAME_PREFIX.length),
+      // What may have been guests' counts as theirs, so that the reserve is whole.
+      { trusted, guests: guests + spent },
+    ]);
+    return new Ledger(new Map(spending), new Map(shares.map(({ sk, game }) => [sk, game])));
+  }
+
+  async giveShare({ name, uid }: Pick<Game, 'name' | 'uid'>): Promise<void> {
+    await this.table.put({ pk: SHARES, sk: uid, ...BUDGET_ITEM.stamp, game: name });
+  }
+
+  endShare(uid: string): Promise<void> {
+    return this.table.deleteAll([{ pk: SHARES, sk: uid }]);
+  }
+
+  async #all<Item>(partition: string): Promise<Item[]> {
+    const items: Item[] = [];
+    let after: Attributes | undefined;
+    do {
+      const page = await this.table.query({ partition, limit: PAGE_SIZE, after });
+      items.push(...page.items.map((item) => BUDGET_ITEM.open<Item>(item)));
+      after = page.after;
+    } while (after);
+    return items;
   }
 }

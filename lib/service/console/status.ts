@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { budgetViewSchema, viewBudget } from '../budget/view.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { DeadLetters } from '../platform/dead-letters.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
@@ -14,10 +15,7 @@ export const statusRoute: Route = defineRoute({
   reply: z.object({
     pending: z.int().describe('0 when all queued work is done.'),
     deadLetters: z.int(),
-    budget: z
-      .object({ dollars: z.number(), spent: z.number() })
-      .optional()
-      .describe("This month's, in dollars. Shown to the admin, where there is one."),
+    ...budgetViewSchema.shape,
   }),
   async handle({ services, game, caller }) {
     // Counted in the order that work flows, so that a message which moves on meanwhile is not missed.
@@ -25,11 +23,7 @@ export const statusRoute: Route = defineRoute({
     const deadLetters = await new DeadLetters(services).count();
     // Whoever is told that all is done expects the next pick to show it.
     if (pending === 0) LevelIndex.of(services.table).forget(game.uid);
-    const budget = caller.role === 'admin' ? services.budget : undefined;
-    return {
-      pending,
-      deadLetters,
-      budget: budget && { dollars: budget.dollars, spent: await budget.spent() },
-    };
+    const money = services.budget && (await viewBudget(services.budget, game.name, caller.role === 'admin'));
+    return { pending, deadLetters, ...money };
   },
 });

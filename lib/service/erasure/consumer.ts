@@ -1,3 +1,4 @@
+import { BudgetStore } from '../budget/store.ts';
 import { GameStore } from '../games/store/games.ts';
 import type { Delivery, Invocation } from '../platform/consumer.ts';
 import { isolate } from '../platform/consumer.ts';
@@ -32,9 +33,11 @@ async function removeOne(
   // Either message is sent first, so the request may have failed before it changed anything. A game that is
   // still there is left alone, but a player who has asked to be erased is erased.
   if (message.type === 'purge' && !game) {
+    await BudgetStore.of(table).endShare(uid);
     if (!(await purgeGame(table, name, uid, deadline))) await carryOn();
   } else if (message.type === 'erase' && game) {
-    if (!(await erasePlayer(services, game, message.hash, deadline))) await carryOn();
-    else if (!message.final) await queue.send([eraseMessage(game, message.hash, true)]);
+    const { hash, guest } = message;
+    if (!(await erasePlayer(services, game, hash, deadline, guest))) await carryOn();
+    else if (!message.final) await queue.send([eraseMessage(game, hash, { final: true, guest })]);
   }
 }

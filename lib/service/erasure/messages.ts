@@ -6,7 +6,13 @@ import type { Outgoing } from '../platform/queue.ts';
 
 export const removalMessageSchema = z.discriminatedUnion('type', [
   envelopeSchema.extend({ type: z.literal('purge') }),
-  envelopeSchema.extend({ type: z.literal('erase'), hash: z.string(), final: z.boolean() }),
+  envelopeSchema.extend({
+    type: z.literal('erase'),
+    hash: z.string(),
+    final: z.boolean(),
+    /** Whether the player asked for it as a guest. The budget reads this. */
+    guest: z.boolean().optional(),
+  }),
 ]);
 export type RemovalMessage = z.output<typeof removalMessageSchema>;
 
@@ -18,9 +24,9 @@ export function purgeMessage(game: Game): Outgoing {
 }
 
 /** The final sweep waits, and then takes what Lambdas that had not seen the tombstone wrote behind it. */
-export function eraseMessage(game: Game, hash: string, final = false): Outgoing {
+export function eraseMessage(game: Game, hash: string, { final = false, guest = false } = {}): Outgoing {
   return {
-    body: toBody({ type: 'erase', ...addressOf(game), hash, final }),
+    body: toBody({ type: 'erase', ...addressOf(game), hash, final, guest }),
     delaySeconds: final ? PURGE_DELAY_SECONDS : 0,
   };
 }

@@ -23,6 +23,7 @@ export const keyRoutes: Route[] = [
     reply: keySchema.extend({ key: z.string() }),
     async handle({ services, game, body }) {
       const { key, stored } = mintKey(body.role);
+      if (body.role === 'public') await services.budget?.ensureShare(game);
       await ApiKeyStore.of(services.table).add(game.uid, stored);
       return { ...viewKey(stored), key };
     },

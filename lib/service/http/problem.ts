@@ -27,6 +27,7 @@ export const PROBLEMS = {
   erased: 410,
   'too-large': 413,
   'guest-limit': 429,
+  'guest-share-spent': 429,
   'budget-spent': 429,
   'budget-committed': 429,
   unavailable: 503,

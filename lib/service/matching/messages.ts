@@ -14,13 +14,15 @@ export const matchMessageSchema = envelopeSchema.extend({
   players: z.array(z.string()).default([]),
   /** Those that have changed. */
   rounds: z.array(z.string()).default([]),
+  /** Whether a guest caused it, whose game's share then pays for the pass. */
+  guest: z.boolean().optional(),
 });
 export type MatchMessage = z.output<typeof matchMessageSchema>;
 
 /** A platform's messages share a group, so that its passes take turns. SQS drops repeats of one `occasion`. */
 export function matchMessage(
   game: Game,
-  news: Pick<MatchMessage, 'platform'> & Partial<Pick<MatchMessage, 'players' | 'rounds'>>,
+  news: Pick<MatchMessage, 'platform'> & Partial<Pick<MatchMessage, 'players' | 'rounds' | 'guest'>>,
   occasion: string = randomUUID(),
 ): Outgoing {
   return {

@@ -33,10 +33,11 @@ export function lobbyOf({ services, game }: Call): Lobby {
 }
 
 /** Has the queue post these rounds in the directory, and offer their seats to the tickets that wait. */
-export function announce({ services, game }: Call, rounds: readonly Round[]): Promise<void> {
+export function announce({ services, game, caller }: Call, rounds: readonly Round[]): Promise<void> {
+  const guest = caller.role === 'guest';
   const messages = Array.from(
     groupBy(rounds, ({ platform }) => platform),
-    ([platform, own]) => matchMessage(game, { platform, rounds: own.map(({ hash }) => hash) }),
+    ([platform, own]) => matchMessage(game, { platform, rounds: own.map(({ hash }) => hash), guest }),
   );
   return services.outcomes.send(messages);
 }

@@ -76,10 +76,14 @@ function propose({ settings }: Lobby, { ticket, party }: TicketState): { need: s
 }
 
 /** Has a waiting ticket judged. However often it is polled, that happens once for each widening. */
-async function requestPass({ services, game }: Call, { ticket, status }: TicketState): Promise<void> {
+async function requestPass({ services, game, caller }: Call, { ticket, status }: TicketState): Promise<void> {
   if (status !== 'waiting') return;
   const reach = reachAfter(game.rules.settings.matching, Date.now() - ticket.since);
-  const news = { platform: ticket.platform, players: ticket.party.slice(0, 1) };
+  const news = {
+    platform: ticket.platform,
+    players: ticket.party.slice(0, 1),
+    guest: caller.role === 'guest',
+  };
   await services.outcomes.send([matchMessage(game, news, `${ticket.id} ${reach}`)]);
 }
 

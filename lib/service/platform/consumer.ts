@@ -71,7 +71,9 @@ export function createQueueHandler(
     const applied = await Promise.all(
       Object.entries(consumers).map(([type, consumer]) => {
         const own = deliveries.filter(({ message }) => message?.type === type);
-        return own.length > 0 ? consumer.consume(services, own, context) : 0;
+        if (own.length === 0) return 0;
+        const consume = (): Promise<number | undefined> => consumer.consume(services, own, context);
+        return services.budget?.itemise(own, consume) ?? consume();
       }),
     );
     await Promise.all(deliveries.map((delivery) => settle(services, queue, delivery)));

@@ -40,7 +40,11 @@ describe('with a budget of a fifth of a cent', () => {
       expect((await caller.call('POST', '/next', { player: 'p' })).status).toBe(429);
     }
     expect((await server.call('GET', '/players')).status).toBe(429);
-    expect(await server.get('/status')).toEqual({ pending: 0, deadLetters: 0 });
+    expect(await server.get('/status')).toEqual({
+      pending: 0,
+      deadLetters: 0,
+      spending: { game: admin.name, spent: expect.any(Number), guests: 0 },
+    });
     const { budget } = await admin.get('/status');
     expect(budget.dollars).toBe(0.002);
     expect(budget.spent).toBeGreaterThanOrEqual(0.002);

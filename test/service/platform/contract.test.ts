@@ -56,12 +56,14 @@ function contract(start, poolSize) {
 
   it('adds up each month by itself', async () => {
     const budget = new BudgetStore(table);
+    const payer = { game: 'g', callers: 'guests' };
     const totals = [
-      await budget.add('2027-01', 5),
-      await budget.add('2027-02', 1),
-      await budget.add('2027-01', 2),
+      await budget.add('2027-01', payer, 5),
+      await budget.add('2027-02', payer, 1),
+      await budget.add('2027-01', payer, 2),
     ];
     expect(totals).toEqual([5, 1, 7]);
+    expect((await budget.read('2027-01')).of('g')).toEqual({ trusted: 0, guests: 7 });
   });
 
   it("keeps a group's order, drops a duplicate, and holds a group back while its head is out", async () => {
