@@ -42,6 +42,6 @@ export async function admit({ services, caller, game }: Access, { whenBudgetSpen
     const [kind, detail, retryAfter] = REFUSALS[state];
     throw new Problem(kind, detail, { 'retry-after': String(retryAfter) });
   }
-  // Anyone can fail with a public key, and a guest who is past their own cap must not go on to spend the share.
-  budget.admit(payer, (status) => (caller.role === 'public' ? status >= 400 : isGuest && status === 429));
+  // Anyone can get a public key, and a request that fails with it is as a stranger's.
+  budget.admit(payer, { unlessItFails: caller.role === 'public' });
 }

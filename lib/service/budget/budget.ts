@@ -38,7 +38,7 @@ interface Account {
 interface Bill {
   tab: Tab;
   parts: Part[];
-  isFree?: (status: number) => boolean;
+  unlessItFails?: boolean;
 }
 
 /**
@@ -88,20 +88,20 @@ export class Budget {
       } finally {
         const seconds = (performance.now() - start) / 1000;
         const status = (reply as { statusCode?: number } | undefined)?.statusCode ?? 0;
-        const isFree = tab.queued === 0 && bill.isFree?.(status);
+        const isFree = bill.unlessItFails && status >= 400;
         if (tab.admitted && !isFree)
           await this.#charge(bill, tab.cost + invocationPrice(event, reply, seconds * gigabytes));
       }
     };
   }
 
-  /** Charges the running request to `payer`, unless it queues nothing and ends with a status that `isFree`. */
-  admit(payer: Payer, isFree?: Bill['isFree']): void {
+  /** Charges the running request to `payer`. */
+  admit(payer: Payer, { unlessItFails = false } = {}): void {
     const bill = bills.getStore();
     if (!bill) return;
     bill.tab.admitted = true;
     bill.parts = [{ payer, weight: 1 }];
-    bill.isFree = isFree;
+    bill.unlessItFails = unlessItFails;
   }
 
   /** Meters the work on one type of message apart, so that a purge, say, is not charged to the rest of its batch. */

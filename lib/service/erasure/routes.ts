@@ -5,7 +5,6 @@ import { assertMayActFor } from '../http/credentials.ts';
 import type { Route } from '../http/route.ts';
 import { defineRoute } from '../http/route.ts';
 import { hashId } from '../platform/keys.ts';
-import { TombstoneStore } from '../play/store/tombstones.ts';
 import { erasePlayer } from './erase.ts';
 import { eraseMessage, purgeMessage } from './messages.ts';
 
@@ -25,8 +24,6 @@ export const erasureRoutes: Route[] = [
       assertMayActFor(caller, id);
       const hash = hashId(game.uid, id);
       const guest = caller.role === 'guest';
-      // No budget stops a guest here, so only their first request may cause work. The queue finishes that one.
-      if (guest && (await TombstoneStore.of(services.table).isErased(game.uid, hash))) return;
       // First, so that a failure below cannot leave a tombstone with a log behind it.
       await services.evidence.send([eraseMessage(game, hash, { guest })]);
       await erasePlayer(services, game, hash, Date.now() + SWEEP_MS, guest);
