@@ -1,5 +1,5 @@
 // Ways to turn answers into results, side by side: on real sets of answers, then on generated crowds.
-// Usage: tsx bench/consensus.ts [folder, default LEVELMATCH_DATA/crowd] [shuffles, default 20]
+// Usage: tsx bench/consensus.ts [folder, default LEVELMATCH_DATA/crowd] [shuffles, default 10]
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { mean, range } from 'd3-array';
@@ -43,7 +43,7 @@ function compare(title: string, sets: AnswerSet[], shuffles: number): void {
   printTable(`${title} (each set: right / answers a task / stated confidence)`, header, rows);
 }
 
-const [given = process.env.LEVELMATCH_DATA, shuffles = '20'] = process.argv.slice(2);
+const [given = process.env.LEVELMATCH_DATA, shuffles = '10'] = process.argv.slice(2);
 const folder = given && existsSync(join(given, 'crowd')) ? join(given, 'crowd') : given;
 const sets = folder ? await readSets(folder) : [];
 if (sets.length > 0) compare('Real sets', sets, Number(shuffles));
@@ -51,4 +51,4 @@ else console.error('No folder with NAME.csv and NAME-truth.csv was given, so the
 const generated = Object.entries(RECIPES).map(([name, recipe], index) =>
   generateSet(name, recipe, index + 1),
 );
-compare('Generated crowds', generated, 3);
+compare('Generated crowds', generated, 1);

@@ -31,7 +31,9 @@ function* inBatches<Item>(items: Iterable<Item>, toRow: (item: Item) => CsvRow):
 /** Signs that the files do not mean what they would be taken to mean. */
 function warnings({ labels, said, gold }: Answers, hasCatalogue: boolean): string[] {
   const quoted = (names: string[]): string => names.map((name) => JSON.stringify(name)).join(' and ');
-  const alike = groups(labels, (label) => label.trim().toLowerCase()).filter(([, names]) => names.length > 1);
+  const alike = groups(labels, (label) =>
+    label.normalize('NFKC').trim().toLowerCase().replace(/\.$/, ''),
+  ).filter(([, names]) => names.length > 1);
   const unsaid = labels.filter((_, label) => !said.includes(label));
   return [
     ...alike.map(([, names]) => `${quoted(names)} count as different labels`),

@@ -1,3 +1,4 @@
+import { clamp } from '../../core/arithmetic.ts';
 import { oddsRatio, scaleOdds, shrink } from '../../core/consensus/odds.ts';
 import { type Answers, NO_GOLD } from './answers.ts';
 import type { Candidates } from './candidates.ts';
@@ -5,7 +6,10 @@ import { Confusion, type Typical, typicalOf } from './confusion.ts';
 import { firstVote } from './first-vote.ts';
 import { addAt } from './groups.ts';
 
+const MIN_ROUNDS = 3;
 const MAX_ROUNDS = 30;
+/** Most of the gain comes in the first rounds, so a very large log gets fewer: about this many answers in all. */
+const MAX_WORK = 40_000_000;
 /** The fit ends when a round moves the average task's probabilities by less than this. */
 const TOLERANCE = 0.002;
 // How many answers it takes to move each of a volunteer's rates half way from the broader one.
@@ -42,7 +46,8 @@ export class Fit {
     this.chance = new Float64Array(this.score.length);
     this.accuracy = new Float64Array(answers.players.length);
     this.#settle();
-    for (let round = 0; round < MAX_ROUNDS; round++) {
+    const rounds = clamp(Math.floor(MAX_WORK / answers.task.length), MIN_ROUNDS, MAX_ROUNDS);
+    for (let round = 0; round < rounds; round++) {
       this.#scorePriors();
       this.#scoreAnswers();
       if (this.#settle() < TOLERANCE && round > 0) break;

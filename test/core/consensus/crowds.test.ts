@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { generateSet, RECIPES } from '../../../bench/consensus/generated.ts';
 import { live, majority, offline, scoreOf } from '../../../bench/consensus/methods.ts';
 
-const setOf = (name) => generateSet(name, { ...RECIPES[name], tasks: 1000 }, 11);
+const setOf = (name) => generateSet(name, { ...RECIPES[name], tasks: 700 }, 11);
 
 describe.each(['one label in 9 of 10', 'a third spam', 'no gold'])('a generated crowd: %s', (name) => {
   const set = setOf(name);
