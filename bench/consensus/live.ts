@@ -1,11 +1,6 @@
-import { addVote, type Belief, conclude } from '../../lib/core/consensus/belief.ts';
-import { addTrial, type Crowd, teachCrowd } from '../../lib/core/consensus/crowd.ts';
-import { checkedLesson, lessonsOf } from '../../lib/core/consensus/grading.ts';
-import type { Lesson } from '../../lib/core/consensus/lesson.ts';
-import type { Question } from '../../lib/core/consensus/settings.ts';
-import { tryOnGold } from '../../lib/core/consensus/trial.ts';
-import { teachVolunteer, type Volunteer } from '../../lib/core/consensus/volunteer.ts';
-import { type Vote, weigh } from '../../lib/core/consensus/vote.ts';
+import { MemoryGame } from '../../lib/core/engine/memory-game.ts';
+import { gradesOwed } from '../../lib/core/science/votes.ts';
+import { resolveSettings } from '../../lib/core/settings.ts';
 import type { Answer } from './sets.ts';
 
 export interface Verdict {
@@ -15,55 +10,30 @@ export interface Verdict {
   answers: number;
 }
 
-/** One pool under the live model, fed a task at a time. */
+/** One pool in the engine, with default settings, fed a task at a time. */
 export class LivePool {
-  crowd: Crowd | undefined;
-  readonly volunteers = new Map<string, Volunteer>();
-  readonly #question: Question;
-  readonly #areGuests: boolean;
+  readonly #game: MemoryGame;
+  readonly #guest: true | undefined;
 
-  constructor(question: Question, areGuests: boolean) {
-    this.#question = question;
-    this.#areGuests = areGuests;
+  constructor(labels: string[], areGuests: boolean) {
+    this.#game = new MemoryGame(resolveSettings({ pools: { default: { consensus: { labels } } } }));
+    this.#guest = areGuests || undefined;
   }
 
-  weigh({ player, answer }: Answer): Vote {
-    return weigh(this.#question, this.crowd, this.volunteers.get(player), answer, this.#areGuests);
-  }
-
-  #teach(player: string, lesson: Lesson): void {
-    this.volunteers.set(player, teachVolunteer(this.volunteers.get(player), lesson));
-    this.crowd = teachCrowd(this.crowd, lesson);
-  }
-
-  playGold(answers: readonly Answer[], gold: string): void {
-    let running: Belief | undefined;
-    for (const answer of answers) {
-      const vote = this.weigh(answer);
-      const tried = tryOnGold(this.#question, this.crowd, running, vote, gold);
-      running = tried.running;
-      if (tried.trial) this.crowd = addTrial(this.crowd, tried.trial);
-      this.#teach(answer.player, checkedLesson(vote, gold));
-    }
-  }
-
-  /** Takes answers until the task retires or they run out. */
-  playTask(answers: readonly Answer[]): Verdict {
-    const question = this.#question;
-    const votes: Vote[] = [];
-    let belief: Belief | undefined;
-    let found = { answer: '', confidence: 0 };
-    for (const answer of answers.slice(0, question.maxAnswers)) {
-      const vote = this.weigh(answer);
-      votes.push(vote);
-      belief = addVote(belief, vote);
-      found = conclude(question, this.crowd, belief);
-      if (votes.length < question.minAnswers || found.confidence < question.confidence) continue;
-      lessonsOf(question, this.crowd, votes, found.answer).forEach((lesson, index) => {
-        if (lesson) this.#teach(answers[index]?.player ?? '', lesson);
-      });
+  /** Gives a gold level all its answers, and a task answers until it retires or they run out. */
+  play(level: string, answers: readonly Answer[], gold?: string): Verdict {
+    const game = this.#game;
+    game.editLevel({ id: level, gold });
+    let given = 0;
+    for (const { player, answer } of answers) {
+      game.record({ id: level, player, level, result: 'done', answer }, 0, { guest: this.#guest });
+      given++;
+      const played = game.levels.get(level);
+      if (!played?.consensus || played.consensus.state === 'open') continue;
+      for (const { grade } of gradesOwed(game.rules, played, game.answers(level))) game.record(grade, 0);
       break;
     }
-    return { ...found, answers: votes.length };
+    const { answer = '', confidence } = game.levels.get(level)?.consensus ?? {};
+    return { answer, confidence, answers: given };
   }
 }

@@ -1,7 +1,6 @@
 import { greatest, mean, rollup, shuffler } from 'd3-array';
 import { AnswerCollector } from '../../lib/analysis/consensus/answers.ts';
 import { Consensus } from '../../lib/analysis/consensus/results.ts';
-import { consensusSchema } from '../../lib/core/consensus/settings.ts';
 import { createRandom } from '../../lib/core/random.ts';
 import { LivePool, type Verdict } from './live.ts';
 import type { Answer, AnswerSet, Task } from './sets.ts';
@@ -51,12 +50,12 @@ export function majority(lead: number): Method {
 
 export function live({ areGuests = false, goldFirst = false }): Method {
   return (turns, labels) => {
-    const pool = new LivePool(consensusSchema.parse({ labels }), areGuests);
+    const pool = new LivePool(labels, areGuests);
     const verdicts = new Map<string, Verdict>();
     const ordered = goldFirst ? turns.toSorted((a, b) => Number(!a.gold) - Number(!b.gold)) : turns;
     for (const { id, answers, gold } of ordered) {
-      if (gold === undefined) verdicts.set(id, pool.playTask(answers));
-      else pool.playGold(answers, gold);
+      const verdict = pool.play(id, answers, gold);
+      if (gold === undefined) verdicts.set(id, verdict);
     }
     return verdicts;
   };

@@ -19,6 +19,9 @@ const ways = {
       record: (outcome) => game.post('/outcomes', { outcomes: [outcome] }).then(game.drained),
       player: (id) => game.get('/players', { id }),
       level: (id) => game.get('/levels', { id }),
+      answers: (level) => game.all('/answers', { level }),
+      decide: (decision) => game.post('/decisions', { decisions: [decision] }).then(game.drained),
+      call: game.post,
     };
   },
 };
@@ -89,6 +92,8 @@ it.each([
   { preset: 'default' },
   { preset: 'foldit', firstLevel: 'l3', skillChain: { s0: [], s1: ['s0'], s2: ['s1'] } },
   { pools: { default: { policy: 'increasing' }, other: { policy: 'fewest-results' } } },
+  { experiment: { name: 'e', template: 'paradox' } },
+  { tutorial: ['l1'], runLosses: 2, experiment: { name: 'e', template: 'foldit', freezeLevels: false } },
 ])('gives the same picks and ratings both ways under %j', async (settings) => {
   const levels = Array.from({ length: 12 }, (_, index) => ({
     id: `l${index}`,
@@ -102,7 +107,8 @@ it.each([
     const random = createRandom(1);
     const history = [];
     for (let turn = 0; turn < 33; turn++) {
-      const player = `p${turn % 3}`;
+      // Newcomers keep arriving, after the game has learned something.
+      const player = `p${turn % 3}-${Math.floor(turn / 12)}`;
       const { levels: offers, window } = await game.next({ player });
       await game.record({
         id: `o${turn}`,
@@ -119,5 +125,68 @@ it.each([
     }
     histories.push(history);
   }
+  expect(histories[1]).toEqual(histories[0]);
+});
+
+it.each([
+  ['/waves/start', (player) => ({ player })],
+  ['/groups', (player) => ({ id: 'publication', groups: [{ player, group: 'g' }] })],
+  ['/tickets', (player) => ({ player, platform: 'pc' })],
+  ['/repair/exclude', (player) => ({ player, excluded: false })],
+])('rates a player whom %s stored early as the library rates a newcomer', async (path, body) => {
+  const ratings = [];
+  for (const open of Object.values(ways)) {
+    const game = await open({ experiment: { name: 'e', arms: [{ name: 'only' }] } }, [{ id: 'a' }]);
+    await game.call?.(path, body('late'));
+    for (const player of ['p', 'q', 'r', 'late'])
+      await game.record({ id: '1', player, level: 'a', result: 'loss' });
+    ratings.push(await game.player('late'));
+  }
+  expect(ratings[1]).toEqual(ratings[0]);
+});
+
+// A task's grades travel side by side, so the ratings that they give depend a little on which arrives first.
+it('gives the same picks, answers and grades both ways in a science game', async () => {
+  const labels = ['x', 'y', 'z'];
+  const settings = {
+    pools: { training: { share: 0.2, policy: 'random' }, science: { consensus: { labels, maxAnswers: 5 } } },
+    experiment: { name: 'e', arms: [{ name: 'a' }, { name: 'b', settings: { desiredWinRate: 0.6 } }] },
+  };
+  const levels = Array.from({ length: 26 }, (_, index) => ({
+    id: String(index),
+    pool: index < 3 ? 'training' : 'science',
+    gold: index < 8 ? labels[index % 3] : undefined,
+  }));
+  const histories = [];
+  for (const open of Object.values(ways)) {
+    const game = await open(settings, levels);
+    const random = createRandom(2);
+    const history = [];
+    for (let turn = 0; turn < 60; turn++) {
+      const player = `p${turn % 6}`;
+      const [{ id: level, reason }] = (await game.next({ player })).levels;
+      await game.record({
+        id: `o${turn}`,
+        player,
+        level,
+        result: 'done',
+        answer: labels[(Number(level) + (random() < 0.8 ? 0 : 1)) % 3],
+      });
+      if (turn === 40) await game.decide({ level: '25', answer: 'z' });
+      const { consensus, wins, losses } = await game.level(level);
+      const answers = (await game.answers(level)).map((answer) => [answer.player, answer.answer]);
+      history.push({
+        level,
+        reason,
+        state: consensus?.state,
+        answer: consensus?.answer,
+        wins,
+        losses,
+        answers,
+      });
+    }
+    histories.push(history);
+  }
+  expect(histories[0].some(({ state }) => state === 'agreed')).toBe(true);
   expect(histories[1]).toEqual(histories[0]);
 });

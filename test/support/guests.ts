@@ -1,6 +1,10 @@
-/** A game with three levels and a public key. `door` calls with that key. */
-export async function newPublicGame(service, settings = {}) {
-  const game = await service.newGame(settings, [{ id: 'a' }, { id: 'b' }, { id: 'c' }]);
+/** A game with a public key, and by default three levels. `door` calls with that key. */
+export async function newPublicGame(
+  service,
+  settings = {},
+  levels = [{ id: 'a' }, { id: 'b' }, { id: 'c' }],
+) {
+  const game = await service.newGame(settings, levels);
   const { key } = await game.post('/keys', { role: 'public' });
   const door = game.withKey(key);
   async function newGuest() {

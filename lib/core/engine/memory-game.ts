@@ -64,7 +64,7 @@ export class MemoryGame {
   }
 
   putLevel(level: Level): void {
-    if (level.gold !== undefined) this.#rules.science = noteGold(this.#rules.science, level.gold);
+    this.#rules.science = noteGold(this.#rules.science, level);
     this.#catalogue.put(level);
   }
 

@@ -1,5 +1,6 @@
 import type { Crowd } from '../consensus/crowd.ts';
 import type { Question } from '../consensus/settings.ts';
+import { hashText } from '../random.ts';
 import type { Recent } from '../recent.ts';
 import { hasTag, tagOf, withTag } from '../recent.ts';
 
@@ -9,9 +10,11 @@ export interface ScienceState {
   crowds: readonly (readonly [pool: string, crowd: Crowd])[];
   /** The labels that are some level's gold. */
   goldLabels: Recent;
+  /** The highest hash of any gold level: a number that the library and the service agree on, and no guest is shown. */
+  secret: number;
 }
 
-export const NO_SCIENCE: ScienceState = { crowds: [], goldLabels: '' };
+export const NO_SCIENCE: ScienceState = { crowds: [], goldLabels: '', secret: 0 };
 
 const MAX_GOLD_LABELS = 500;
 
@@ -31,11 +34,17 @@ export function withPool<Value>(
   return [...(all ?? []).filter(([name]) => name !== pool), [pool, value]];
 }
 
-export function noteGold(science: ScienceState, gold: string): ScienceState {
+export interface Gold {
+  id: string;
+  gold?: string | null | undefined;
+}
+
+export function noteGold(science: ScienceState, { id, gold }: Gold): ScienceState {
+  if (typeof gold !== 'string') return science;
   const tag = tagOf(gold);
-  return hasTag(science.goldLabels, tag)
-    ? science
-    : { ...science, goldLabels: withTag(science.goldLabels, tag, MAX_GOLD_LABELS) };
+  const secret = Math.max(science.secret, hashText(`${gold} ${id}`));
+  if (secret === science.secret && hasTag(science.goldLabels, tag)) return science;
+  return { ...science, secret, goldLabels: withTag(science.goldLabels, tag, MAX_GOLD_LABELS) };
 }
 
 /** Whether the game has gold that a volunteer could prove themselves on, for this question. */

@@ -4,7 +4,9 @@ import type { Question } from '../consensus/settings.ts';
 import type { Volunteer } from '../consensus/volunteer.ts';
 import { accuracyOf, goldShare } from '../consensus/volunteer.ts';
 import type { Level } from '../level.ts';
-import { createRandom, hashText } from '../random.ts';
+import { createPlayer } from '../player.ts';
+import { hashText } from '../random.ts';
+import { POINTS_PER_LOGIT } from '../rating/model.ts';
 import { isProvenOnGold } from '../science/answers.ts';
 import { ofPool } from '../science/state.ts';
 import { needsProof } from '../science/votes.ts';
@@ -18,9 +20,9 @@ import { read } from './source.ts';
 import { holdOneOf } from './spread.ts';
 
 /** Once this many contested tasks wait, there are too few strong volunteers, and anyone may have them. */
-const CONTESTED_BACKLOG = 24;
-/** How much better than the pool's a record must be to count as strong, in log odds. */
-const STRONG_MARGIN = 0.15;
+const CONTESTED_BACKLOG = 36;
+/** How far above the pool's average a volunteer must be for a contested task, in log odds. */
+const STRENGTH_BAR = { highest: 1, lowest: -0.4 };
 /** How many of a group's tasks are tried, when others hold them. */
 const TRIES = 4;
 
@@ -60,7 +62,11 @@ export class SciencePicker {
 
   /** A started task that suits the player and that nobody holds, if there is one. */
   *startedTask(): Steps<Level | undefined> {
-    const takesContested = this.#isStrong() || (yield* this.#sample('strong')).length >= CONTESTED_BACKLOG;
+    // The bar falls as contested tasks gather, so they go to as few of the strongest as can keep up with them.
+    const backlog = (yield* this.#sample('strong')).length / CONTESTED_BACKLOG;
+    const takesContested =
+      backlog >= 1 ||
+      this.#strength() >= STRENGTH_BAR.highest - backlog * (STRENGTH_BAR.highest - STRENGTH_BAR.lowest);
     const needs = [
       ...(takesContested ? ['strong' as const] : []),
       ...(this.#vouches ? ['proven' as const] : []),
@@ -77,9 +83,9 @@ export class SciencePicker {
 
   /** A gold level, if it is the turn of one and the player has not had them all. */
   *goldInTurn(turn: number): Steps<Level | undefined> {
-    const { player, seed } = this.#picker;
-    // Drawn from what no guest is shown, or one who knew this code could work out which turns are gold.
-    const draw = createRandom(hashText(JSON.stringify([seed, turn, player.estimate, player.volunteer])))();
+    const { rules, player, seed } = this.#picker;
+    // Without the secret, a guest who knew this code could work out which turns are gold.
+    const draw = hashText(`${rules.science.secret} ${seed} ${turn}`) / 2 ** 32;
     return draw < goldShare(this.#question, ofPool(player.volunteer, this.#pool))
       ? yield* this.#gold()
       : undefined;
@@ -94,11 +100,14 @@ export class SciencePicker {
     return (yield* this.#among('gold', 1))[0];
   }
 
-  #isStrong(): boolean {
+  /** In log odds. Their record learns faster, and their rating allows for how hard their tasks were, so both count. */
+  #strength(): number {
     const { rules, player } = this.#picker;
     const crowd = ofPool(rules.science.crowds, this.#pool);
     const oddsOf = (record?: Volunteer): number => logit(accuracyOf(this.#question, crowd, record));
-    return oddsOf(ofPool(player.volunteer, this.#pool)) >= oddsOf() + STRONG_MARGIN;
+    const byRecord = oddsOf(ofPool(player.volunteer, this.#pool)) - oddsOf();
+    const byRating = (player.estimate.rating - createPlayer(rules, '').estimate.rating) / POINTS_PER_LOGIT;
+    return (byRecord + byRating) / 2;
   }
 
   *#among(group: TaskGroup, count: number): Steps<Level[]> {

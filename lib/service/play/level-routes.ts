@@ -63,10 +63,7 @@ export const levelRoutes: Route[] = [
         ),
       );
       checkEdits(rules, body.levels, (id) => stored.get(id)?.state.level);
-      await ScienceStore.of(table).noteGold(
-        game.uid,
-        body.levels.flatMap(({ gold }) => gold ?? []),
-      );
+      await ScienceStore.of(table).noteGold(game.uid, body.levels);
 
       const counts = { added: 0, edited: 0, unchanged: 0 };
       const changes = await settleAll(

@@ -24,7 +24,7 @@ async function decide({ services, game }: Call, rules: Rules, decision: Decision
   const decided = await retry('deciding a task', async () => {
     const stored = await levels.get(game.uid, decision.level, 'strong');
     const level = applyDecision(rules, stored?.state.level, decision, stored?.state.position ?? 0);
-    if ('gold' in decision) await ScienceStore.of(table).noteGold(game.uid, [decision.gold]);
+    if ('gold' in decision) await ScienceStore.of(table).noteGold(game.uid, [level]);
     const entity = stored && { ...stored, writes: stored.writes + 1, state: { ...stored.state, level } };
     return entity && (await levels.write(game.uid, entity)) ? entity : undefined;
   });

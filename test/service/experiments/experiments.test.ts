@@ -46,3 +46,20 @@ it("pages through a player's enrolments, and erases them with the player", async
   expect(await game.all('/journal', query)).toEqual([]);
   expect((await game.call('POST', '/next', { player: 'p' })).status).toBe(410);
 });
+
+it.each([false, true])(
+  'keeps what was played before consent out of the arm, with newPlayersOnly %s',
+  async (newPlayersOnly) => {
+    const experiment = { name: 'e', arms: [{ name: 'only' }], requireConsent: true, newPlayersOnly };
+    const game = await service.newGame({ experiment }, [{ id: 'l' }]);
+    const outcomes = (id) => [{ id, level: 'l', result: 'win' }];
+    const reply = await game.post('/next', { player: 'p', consent: true, outcomes: outcomes('before') });
+    expect(reply.experiment?.arm).toBe(newPlayersOnly ? undefined : 'only');
+    await game.post('/next', { player: 'p', outcomes: [...outcomes('before'), ...outcomes('after')] });
+    await game.drained();
+    expect((await game.all('/outcomes', { player: 'p' })).map(({ id, arm }) => [id, arm])).toEqual([
+      ['before', undefined],
+      ['after', newPlayersOnly ? undefined : 'only'],
+    ]);
+  },
+);

@@ -1,10 +1,10 @@
 import glicko2 from 'glicko2-lite';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { rebuildGame } from '../../../lib/cli/repair/rebuild-game.ts';
 import { RemoteGame } from '../../../lib/cli/repair/remote-game.ts';
 import { voidOutcomes } from '../../../lib/cli/repair/void-outcomes.ts';
 import { Table } from '../../../lib/service/platform/table.ts';
 import { TombstoneStore } from '../../../lib/service/play/store/tombstones.ts';
+import { dawdle, insist, operate, rebuild } from './operator.ts';
 import { play } from './play.ts';
 import { World } from './world.ts';
 
@@ -28,33 +28,6 @@ async function createWorld(seed) {
   };
   await world.run(world.request('PUT', '', { preset: 'paradox' }));
   return world;
-}
-
-async function insist(world, method, route, body) {
-  const reply = await world.request(method, route, body);
-  if (!reply || reply.status === 503) return insist(world, method, route, body);
-  expect(reply.status, JSON.stringify(reply.body)).toBeLessThan(300);
-  return reply.body;
-}
-
-/** Runs a command as an operator would: it is sometimes interrupted, and then run again. */
-async function operate(world, command) {
-  const interruption = new Error('interrupted');
-  const game = new RemoteGame(async (method, route, body) => {
-    if (world.faulty && world.random() < 0.04) throw interruption;
-    return insist(world, method, route, body && JSON.parse(body));
-  });
-  return command(game).catch((error) => {
-    if (error !== interruption) throw error;
-    return operate(world, command);
-  });
-}
-
-const rebuild = (world, undo = false) => operate(world, (game) => rebuildGame(game, { undo, wait: 0 }));
-
-/** Lets other things happen first. */
-async function dawdle(world, requests) {
-  for (let left = world.random() * requests; left >= 1; left--) await insist(world, 'GET', '');
 }
 
 function draw(world, player, length) {
@@ -282,4 +255,21 @@ describe('with time for one page in each invocation', () => {
     const left = [...world.table.items.values()].filter(({ type }) => type.S !== 'budget');
     expect(left).toMatchObject([{ type: { S: 'settings' } }]);
   });
+});
+
+it("removes a guest's item when the queue finishes their erasure", async () => {
+  const world = new World(1);
+  const call = async (...request) => (await world.run(world.request(...request))).body;
+  await call('PUT', '', {});
+  const { key } = await call('POST', '/keys', { role: 'public' });
+  const { player } = await call('POST', '/guests', {}, key);
+  const { put } = world.table;
+  vi.spyOn(world.table, 'put')
+    .mockImplementationOnce(() => {
+      throw new Error('throttled');
+    })
+    .mockImplementation(put);
+  expect(await call('DELETE', `/players?id=${player}`)).toMatchObject({ status: 503 });
+  await world.finish();
+  expect(world.table.ofType('guest')).toEqual([]);
 });

@@ -54,12 +54,12 @@ export class World {
   }
 
   /** Resolves to the status and body, or to nothing if the Lambda was killed. */
-  async request(method, route, body) {
+  async request(method, route, body, key = 'admin') {
     const [path, rawQueryString] = route.split('?');
     const event = {
       routeKey: `${method} /v1/games/{game}${path}`,
       pathParameters: { game: 'g' },
-      headers: { authorization: 'Bearer admin' },
+      headers: { authorization: `Bearer ${key}` },
       rawQueryString,
       requestContext: {},
       body: JSON.stringify(body),

@@ -92,6 +92,7 @@ async function gameWithCredentials(settings) {
   const credentials = {
     server: await keyOf('server'),
     read: await keyOf('read'),
+    expert: await keyOf('expert'),
     public: key,
     guest: guest.token,
   };
@@ -140,7 +141,10 @@ it.each(Object.entries(ACCESS))('%s lets in exactly its roles', async (route, { 
   // Without `about` the request is empty, so a route that lets the caller in may still answer 400.
   const admitted = [200, 201, 202, 204, ...(about ? [] : [400])];
   for (const [role, key] of Object.entries(credentials))
-    expect(roles.includes(role) ? admitted : [403], role).toContain(await statusWith(key));
+    expect(
+      roles.includes(role) || (role === 'expert' && roles.includes('read')) ? admitted : [403],
+      role,
+    ).toContain(await statusWith(key));
   expect(admitted, 'admin').toContain(await statusWith(service.runtime.adminKey));
 });
 

@@ -1,4 +1,4 @@
-import type { ScienceState } from '../../../core/science/state.ts';
+import type { Gold, ScienceState } from '../../../core/science/state.ts';
 import { NO_SCIENCE, noteGold } from '../../../core/science/state.ts';
 import { followsWrite, toJson } from '../../platform/items.ts';
 import { singletonKey } from '../../platform/keys.ts';
@@ -32,11 +32,11 @@ export class ScienceStore extends Store {
   }
 
   /** Unlike a pool's statistics, this must not be lost. Call it before storing the levels. */
-  async noteGold(uid: string, labels: readonly string[]): Promise<void> {
-    if (labels.length === 0) return;
+  async noteGold(uid: string, levels: readonly Gold[]): Promise<void> {
+    if (!levels.some(({ gold }) => typeof gold === 'string')) return;
     await retry('noting gold labels', async () => {
       const { science: before, writes } = await this.get(uid, 'strong');
-      const science = labels.reduce(noteGold, before);
+      const science = levels.reduce(noteGold, before);
       return science === before || (await this.write(uid, { science, writes })) || undefined;
     });
   }
