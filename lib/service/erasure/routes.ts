@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { idSchema } from '../../core/input.ts';
 import { GameStore } from '../games/store/games.ts';
+import { Allowance } from '../guests/allowance.ts';
 import { assertMayActFor } from '../http/credentials.ts';
 import type { Route } from '../http/route.ts';
 import { defineRoute } from '../http/route.ts';
@@ -20,8 +21,16 @@ export const erasureRoutes: Route[] = [
     whenBudgetSpent: 'open',
     query: z.strictObject({ id: idSchema }),
     status: 204,
-    async handle({ services, game, caller, query: { id } }) {
+    async handle(call) {
+      const {
+        services,
+        game,
+        caller,
+        query: { id },
+      } = call;
       assertMayActFor(caller, id);
+      // A guest who is gone has asked before, and the queue finishes that request.
+      if (caller.role === 'guest' && !Allowance.of(call)) return;
       const hash = hashId(game.uid, id);
       const guest = caller.role === 'guest';
       // First, so that a failure below cannot leave a tombstone with a log behind it.

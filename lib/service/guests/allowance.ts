@@ -156,9 +156,10 @@ export async function withAllowance<Reply extends { body?: string | undefined }>
   if (!game || caller.player === undefined) return run();
   const allowance = await Allowance.open(services.table, game, caller.player);
   // Their token may last another hour, and there is nothing left to charge it to.
+  const isOpen = route.whenBudgetSpent === 'open';
+  if (!allowance && isOpen) return run();
   if (!allowance) throw new Problem('erased', ERASED_REASON);
-  if (allowance.isSpent && route.whenBudgetSpent !== 'open')
-    throw allowance.refusal("A guest's requests may cost as much as");
+  if (allowance.isSpent && !isOpen) throw allowance.refusal("A guest's requests may cost as much as");
   allowances.set(caller, allowance);
   let reply: Reply | undefined;
   try {
@@ -178,10 +179,8 @@ export async function spendOne(call: Call, written: object): Promise<void> {
   if (allowance && (await allowance.commit([written])).length === 0) throw allowance.refusal(OVER_OUTCOMES);
 }
 
-/** Charges a token's renewal to its guest. One who has spent their day still needs a token to be erased, so it is then free. */
+/** Charges a token's renewal to its guest.  It is never refused, since they need a token to be erased. */
 export async function chargeRenewal({ services, game }: Call, player: string): Promise<void> {
   const allowance = await Allowance.open(services.table, game, player);
-  const tab = tabs.getStore();
-  if (!allowance?.isSpent) await allowance?.close(0);
-  else if (tab) tab.admitted = false;
+  await allowance?.close(0);
 }

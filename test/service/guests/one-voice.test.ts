@@ -149,6 +149,7 @@ describe("a guest's daily cost", () => {
     const { token } = await door.post('/guests/tokens', { recoveryCode: guest.recoveryCode });
     expect((await game.withKey(token).call('DELETE', `/players?id=${guest.player}`)).status).toBe(204);
     expect((await guest.call('GET', `/outcomes?player=${guest.player}`)).status).toBe(410);
+    expect((await guest.call('DELETE', `/players?id=${guest.player}`)).status).toBe(204);
   });
 
   it('lets an honest guest play all their outcomes', async () => {
