@@ -1,4 +1,4 @@
-// `npm start`: runs the service in memory, plays a generated game through its HTTP API, and keeps serving.
+// `npm start`: runs the service in memory, plays two generated games through its HTTP API, and keeps serving.
 import pMap from 'p-map';
 import { PortInUseError, type Runtime, startRuntime } from '../lib/local/runtime.ts';
 import { stopRequested } from '../lib/local/signals.ts';
@@ -6,6 +6,7 @@ import { createRequest, playSession, type Request, spread } from './demo/game.ts
 import { createGame, hostPuzzle, hostWaves } from './demo/host.ts';
 import { type PageServer, startPageServer } from './demo/pages.ts';
 import { describeRatings, describeSession, describeWinRate } from './demo/report.ts';
+import { demonstrateScience } from './demo/science.ts';
 
 const API_PORT = 8787;
 const PAGES_PORT = 8788;
@@ -64,10 +65,12 @@ Served ${plays.length} levels, ${new Set(plays.map(({ level }) => level)).size} 
 Win rate of the first half to arrive:  ${describeWinRate(plays.slice(0, plays.length / 2))}
 Win rate of the second half to arrive: ${describeWinRate(plays.slice(plays.length / 2))}`);
 
+  await demonstrateScience(runtime);
+
   const puzzle = await hostPuzzle(runtime, pages);
   const shooter = await hostWaves(runtime, pages);
   console.log(`
-See that game in the console:
+See the game "demo" in the console:
   ${consoleUrl}
 
 Play a puzzle game whose difficulty follows you:

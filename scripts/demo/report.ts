@@ -2,10 +2,10 @@ import type { Contender, Play } from './game.ts';
 
 const ROWS_SHOWN = 5;
 
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-function table(rows: (string | number)[][]): string {
+export function table(rows: (string | number)[][]): string {
   const format = (cell: string | number): string => (typeof cell === 'number' ? cell.toFixed(0) : cell);
   return rows.map((row) => `  ${row.map((cell) => format(cell).padEnd(15)).join('')}`.trimEnd()).join('\n');
 }

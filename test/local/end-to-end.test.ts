@@ -160,6 +160,9 @@ test('the demo plays its game, and its curl line and addresses work', slow, asyn
   const { output, kill } = launch(['--import', 'tsx', 'scripts/demo.ts'], { PORT: '0' });
   await expect.poll(() => output.stdout + output.stderr, slow).toContain('Still serving');
   expect(output.stdout).toMatch(/\d+% reached, 70% desired/);
+  const rightBy = (method) => Number(RegExp(`${method} +(\\d+)%`).exec(output.stdout)[1]);
+  expect(rightBy('levelmatch')).toBeGreaterThan(70);
+  expect(rightBy('majority of 7')).toBeGreaterThan(rightBy('majority of 5'));
   const [, url, key, body] = /curl (\S+) -H 'Authorization: Bearer (\S+)'.* -d '(.*)'/.exec(output.stdout);
   expect((await createRequest(url, key)('POST', '', JSON.parse(body))).levels).toHaveLength(1);
   const titleAt = async (pattern) =>
