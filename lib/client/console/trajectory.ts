@@ -11,6 +11,8 @@ interface Logged {
   sequence: number;
   level: string;
   result: Result;
+  /** An answer to gold is rated as this. */
+  verdict?: Result;
   before: Rating;
   after: Rating;
   against: Rating;
@@ -74,9 +76,10 @@ export function showTrajectory({ player, log: { items, cursor } }: Trajectory): 
         x: 'sequence',
         y: ({ against }: Logged) => against.rating,
         r: items.length > 100 ? 2 : 4,
-        fill: ({ rated, result }: Logged) =>
-          rated ? tone(result === 'win' ? 'fits' : 'tooHard') : tone('muted'),
-        title: ({ level, result, forecast }: Logged) => `${level}\n${result}, ${percent(forecast)} forecast`,
+        fill: ({ rated, result, verdict }: Logged) =>
+          rated ? tone((verdict ?? result) === 'win' ? 'fits' : 'tooHard') : tone('muted'),
+        title: ({ level, result, verdict, forecast }: Logged) =>
+          `${level}\n${verdict ?? result}, ${percent(forecast)} forecast`,
         tip: true,
       }),
     ],
