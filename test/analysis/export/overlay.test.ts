@@ -18,7 +18,9 @@ import { openExport, readJournal } from '../../../lib/analysis/export/index.ts';
 import { readStudy } from '../../../lib/analysis/export/study.ts';
 import { resolveSettings } from '../../../lib/core/settings.ts';
 import { writeExport, writeFullExport } from '../../../lib/local/table-export.ts';
+import { settingsKey } from '../../../lib/service/games/store/games.ts';
 import { hashId, mainKey } from '../../../lib/service/platform/keys.ts';
+import { PLAYER_ITEM } from '../../../lib/service/play/store/items.ts';
 import { logId, logKey } from '../../../lib/service/play/store/log-ids.ts';
 import { shorten } from '../../../lib/service/play/store/short-player.ts';
 import { run } from '../../cli/run.ts';
@@ -41,7 +43,7 @@ const recordOf = (player, id, data) => ({
   sequence: Number(id),
   receivedAt: 1,
 });
-const playerKey = (id) => mainKey('player', 'u', hashId('u', id));
+const playerKey = (id) => mainKey(PLAYER_ITEM, 'u', hashId('u', id));
 const player = (id, last = []) =>
   item('player', {
     ...playerKey(id),
