@@ -82,10 +82,12 @@ export async function exportTables(path: string | undefined, options: ExportOpti
   const rows = await (path === undefined
     ? fromService(options, reporter)
     : fromDownload(path, options, reporter));
-  const { outcomes = 0, players = 0, levels = 0, enrolments = 0 } = rows;
+  const { outcomes = 0, players = 0, levels = 0, enrolments = 0, tasks = 0, answers = 0 } = rows;
+  const science =
+    tasks + answers > 0 ? `, with ${count(tasks, 'task')} and ${count(answers, 'answer')},` : '';
   reporter.finish(
     { rows, files: TABLE_NAMES.map((table) => tablePath(out, table, format)) },
     `Wrote ${count(outcomes, 'outcome')}, ${count(players, 'player')}, ${count(levels, 'level')} and ` +
-      `${count(enrolments, 'enrolment')} to ${out}.`,
+      `${count(enrolments, 'enrolment')}${science} to ${out}.`,
   );
 }

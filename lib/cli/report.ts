@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { isExport, journalEntries, openExport } from '../analysis/export/index.ts';
+import { readScience, SCIENCE_COLUMNS } from '../analysis/export/science.ts';
 import { readStudy, STUDY_COLUMNS } from '../analysis/export/study.ts';
 import type { LogChoices } from '../analysis/log.ts';
 import { readStudyFiles } from '../analysis/report/files.ts';
@@ -91,7 +92,7 @@ async function analyseExport(
   refuseOptions(options, LOG_OPTIONS, 'a log');
   const { database, games, isTables } = await openExport(path, {
     game: options.game,
-    outcomeColumns: STUDY_COLUMNS,
+    outcomeColumns: [...STUDY_COLUMNS, ...SCIENCE_COLUMNS],
     warn,
   });
   try {
@@ -112,9 +113,11 @@ async function analyseExport(
     const body = surveySection(answers, options);
     if (!body && (options.baseline ?? options.reverse) !== undefined)
       warn('nobody answered the questionnaire, so --baseline and --reverse change nothing');
+    const science = await readScience(database, experiment);
     const study = await analyseStudy(source, rules, { settings });
     return {
       study,
+      science,
       sections: body ? [{ title: 'Questionnaire', body }] : [],
       title: `Report on ${games[0]}${experiment ? `: ${experiment}` : ''}`,
     };
@@ -129,13 +132,13 @@ export async function report(path: string, options: ReportOptions): Promise<void
     ...options,
     joinedAfter: new TimeReader(options.dates).read('--joined-after', options.joinedAfter),
   };
-  const { study, title, sections } = await (isExport(path) ? analyseExport : analyseLog)(
+  const { study, title, ...page } = await (isExport(path) ? analyseExport : analyseLog)(
     path,
     options,
     rules,
     reporter,
   );
-  const written = await writeReport(study, options.out, { title: options.title ?? title, sections });
+  const written = await writeReport(study, options.out, { ...page, title: options.title ?? title });
 
   for (const warning of written.warnings) reporter.warn(warning);
   const arms = study.arms.map(({ arm, players, included }) => ({ arm, players: players.length, included }));

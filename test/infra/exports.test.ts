@@ -36,12 +36,14 @@ it('declares views without keys, in a database whose name Athena takes', () => {
     .map(({ TableInput }) => TableInput)
     .filter(({ TableType }) => TableType === 'VIRTUAL_VIEW');
   expect(views.map(({ Name }) => Name).sort()).toEqual([
+    'answers',
     'enrolments',
     'journal',
     'levels',
     'outcomes',
     'players',
     'settings',
+    'tasks',
   ]);
   const columns = views.flatMap(({ StorageDescriptor }) => StorageDescriptor.Columns.map(({ Name }) => Name));
   expect(columns.filter((name) => /^(pk|sk|uid|owner)$|key|hash/.test(name))).toEqual([]);

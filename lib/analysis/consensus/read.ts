@@ -11,10 +11,11 @@ export async function readAnswers(
   const collector = new AnswerCollector();
   const onRepeat = (): void => options.onPassedOver?.('sent twice');
   for await (const rows of readLog(file, { ...options, missingIds: 'empty', order: 'any', onRepeat })) {
-    for (const { outcome, excluded } of rows) {
+    for (const { outcome, excluded, recorded } of rows) {
       const { player, level, answer, time } = outcome;
       if (answer === undefined) options.onPassedOver?.('with no answer');
       else if (excluded) options.onPassedOver?.('of excluded players');
+      else if (recorded?.ignored) options.onPassedOver?.('with an answer that did not count');
       else collector.add({ player, level, answer, time });
     }
   }

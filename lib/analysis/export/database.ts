@@ -50,6 +50,12 @@ function asCell({ name, type }: Column): string {
   return type === 'integer' ? `${quote(name)}::DOUBLE` : quote(name);
 }
 
+/** A query for no rows, with the columns of `table`. */
+export function emptyTable(table: TableName): string {
+  const columns: readonly Column[] = TABLES[table];
+  return `SELECT ${columns.map(({ name, type }) => `NULL::${SQL_TYPES[type]} AS ${quote(name)}`).join(', ')} LIMIT 0`;
+}
+
 export function inOrder(table: TableName): string {
   return `FROM ${table} t ORDER BY ${ORDER[table].map((name) => `t.${quote(name)}`).join(', ')}`;
 }

@@ -1,4 +1,4 @@
-import { type Column, type ColumnType, TABLES } from '../../service/export/tables.ts';
+import { type ColumnType, TABLES } from '../../service/export/tables.ts';
 import {
   ATTRIBUTES,
   type Dialect,
@@ -71,6 +71,8 @@ function createDialect(fields: Fields): Dialect {
       return path === 'receivedAt' ? `epoch_ms(${access(record, path)})` : finish(access(record, path), type);
     },
     lastRecords: (players) => `SELECT owner, unnest("last", max_depth := 2) FROM ${players}`,
+    consensusPools: (settings) =>
+      `list_filter(json_keys(${settings}, '$.pools'), lambda pool: json_exists(${settings}, '/pools/' || pool || '/consensus'))`,
   };
 }
 
@@ -128,15 +130,15 @@ async function refuseNewerItems(database: Database): Promise<void> {
   if (found) throw new Error(`the export has ${found[0]} items from a newer levelmatch; upgrade to read it`);
 }
 
-/** Reads the files once. Columns of `outcomes` outside `wanted` are empty. */
+/** Reads the files once. Columns of `outcomes` and `answers` outside `wanted` are empty. */
 export async function loadChain(
   database: Database,
   { full, increments }: Chain,
   wanted?: readonly string[],
 ): Promise<Queries> {
-  const fields = new Map<string, ColumnType>([[RECORD_EXTRAS.grades, 'text']]);
-  if (!wanted || wanted.includes('rated')) fields.set(RECORD_EXTRAS.moves, 'text');
-  for (const { name, stored, type } of TABLES.outcomes as Column[]) {
+  const fields = new Map<string, ColumnType>(Object.values(RECORD_EXTRAS).map((path) => [path, 'text']));
+  if (wanted && !wanted.includes('rated')) fields.delete(RECORD_EXTRAS.moves);
+  for (const { name, stored, type } of [...TABLES.outcomes, ...TABLES.answers]) {
     if (stored && name !== 'player' && (!wanted || [...wanted, 'id', 'sequence'].includes(name)))
       fields.set(stored, type);
   }

@@ -11,6 +11,7 @@ import { type CsvRow, writeCsv } from '../table/write-csv.ts';
 import {
   type Cell,
   type Database,
+  emptyTable,
   inOrder,
   literal,
   pathLiteral,
@@ -104,6 +105,9 @@ function readCsvTable(file: string, table: TableName, wanted?: readonly string[]
   );
 }
 
+/** Version 0.1.0 wrote neither, since it took no answers. */
+const SCIENCE_TABLES: readonly TableName[] = ['tasks', 'answers'];
+
 export async function loadFolder(
   database: Database,
   folder: string,
@@ -111,13 +115,20 @@ export async function loadFolder(
   outcomeColumns?: readonly string[],
 ): Promise<Queries> {
   const queries = { ids: 'SELECT player FROM outcomes UNION SELECT "level" FROM outcomes' } as Queries;
+  const hasScience = SCIENCE_TABLES.some((table) => existsSync(tablePath(folder, table, format)));
   for (const table of TABLE_NAMES) {
+    if (!hasScience && SCIENCE_TABLES.includes(table)) {
+      queries[table] = emptyTable(table);
+      continue;
+    }
     const file = resolve(tablePath(folder, table, format));
     if (!existsSync(file)) throw new Error(`${file} is missing; give the whole folder that export wrote`);
     if (format === 'parquet') {
-      queries[table] = `FROM read_parquet(${pathLiteral(file)}, hive_partitioning = false)`;
+      // The union adds the columns that an older file lacks.
+      queries[table] =
+        `(${emptyTable(table)}) UNION ALL BY NAME FROM read_parquet(${pathLiteral(file)}, hive_partitioning = false)`;
     } else {
-      const wanted = table === 'outcomes' ? outcomeColumns : undefined;
+      const wanted = table === 'outcomes' || table === 'answers' ? outcomeColumns : undefined;
       await database.load(`raw_${table}`, table, readCsvTable(file, table, wanted));
       queries[table] = `FROM raw_${table}`;
     }

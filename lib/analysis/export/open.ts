@@ -11,7 +11,7 @@ export interface OpenOptions {
   game?: string | undefined;
   /** Without `game`, an export of several games is refused unless this is set. */
   allowSeveral?: boolean;
-  /** The columns of `outcomes` that will be read, if not all. The others may be empty. */
+  /** The columns of `outcomes` and `answers` that will be read, if not all. The others may be empty. */
   outcomeColumns?: readonly string[];
   warn?: (message: string) => void;
 }

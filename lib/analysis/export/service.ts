@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import type { Settings } from '../../core/settings.ts';
 import { type Column, FROM_GRADE, ORDER, TABLES, type TableName } from '../../service/export/tables.ts';
 import { JOURNAL_KINDS } from '../../service/play/store/journals.ts';
 import { readPages } from '../pages.ts';
@@ -29,21 +30,52 @@ function cellOf(item: Served, { served, type }: Column): Cell {
   return type === 'text' ? String(value) : (value as number);
 }
 
-/** Leaves out what is void, and folds each grade into its outcome, as the view of `outcomes` does. */
-function outcomeRows(game: string, log: readonly Served[]): Row[] {
+interface Reported {
+  record: Served;
+  grade: Served | undefined;
+}
+
+/** A player's outcomes that are not void, in order, each with its grade. */
+function withGrades(log: readonly Served[]): Reported[] {
   const kept = log.filter((record) => !record.void);
   const grades = new Map(
     kept.filter((record) => record.grades !== undefined).map((grade) => [grade.grades, grade]),
   );
   return kept
     .filter((record) => record.grades === undefined)
-    .map((record) => {
-      const grade = grades.get(record.id);
-      const outcome = { ...record, game, graded: grade !== undefined };
-      return TABLES.outcomes.map((column) =>
-        cellOf(grade && FROM_GRADE.has(column.name) ? grade : outcome, column),
-      );
+    .sort((a, b) => Number(a.sequence) - Number(b.sequence))
+    .map((record) => ({ record, grade: grades.get(record.id) }));
+}
+
+const mayCount = ({ counts, result }: Served): boolean => counts !== false && result !== 'skip';
+
+// The next three give what the views of their tables do.
+
+function outcomeRow(game: string, { record, grade }: Reported): Row {
+  const judged = record.verdict ? { result: record.verdict, credit: undefined } : {};
+  const outcome = { ...record, ...judged, game, graded: grade !== undefined, counts: mayCount(record) };
+  return TABLES.outcomes.map((column) =>
+    cellOf(grade && FROM_GRADE.has(column.name) ? grade : outcome, column),
+  );
+}
+
+function answersAmong(outcomes: readonly Reported[]): Served[] {
+  const answered = new Set<unknown>();
+  return outcomes
+    .filter(({ record }) => record.answer !== undefined && record.result === 'done')
+    .map(({ record, grade }) => {
+      const counted = mayCount(record) && !answered.has(record.level);
+      if (counted) answered.add(record.level);
+      return { ...record, counted, grade: grade?.result };
     });
+}
+
+function tasksAmong(levels: readonly Served[], pools: Settings['pools']): Served[] {
+  return levels.flatMap<Served>((level) => {
+    if (level.gold !== undefined) return { ...level, consensus: { answers: level.results } };
+    if (level.consensus) return level;
+    return pools[String(level.pool)]?.consensus ? { ...level, consensus: { state: 'open', answers: 0 } } : [];
+  });
 }
 
 function sortRows(table: TableName, rows: Row[]): void {
@@ -67,12 +99,15 @@ export async function readService(
 ): Promise<Record<TableName, Row[]>> {
   const rowOf = (table: TableName, item: Served): Row =>
     TABLES[table].map((column) => (column.name === 'game' ? game : cellOf(item, column)));
-  const { version, ...settings } = await get<Served>('');
+  const { version, ...settings } = await get<Settings & { version: number }>('');
   const players = await list(get, '/players');
+  const levels = await list(get, '/levels');
   const tables: Record<TableName, Row[]> = {
     outcomes: [],
     players: players.map((player) => rowOf('players', player)),
-    levels: (await list(get, '/levels')).map((level) => rowOf('levels', level)),
+    levels: levels.map((level) => rowOf('levels', level)),
+    tasks: tasksAmong(levels, settings.pools).map((task) => rowOf('tasks', task)),
+    answers: [],
     enrolments: [],
     journal: [],
     settings: [rowOf('settings', { version, settings })],
@@ -80,7 +115,9 @@ export async function readService(
   let done = 0;
   const readPlayer = async ({ id }: Served): Promise<void> => {
     const player = String(id);
-    for (const row of outcomeRows(game, await list(get, '/outcomes', { player }))) tables.outcomes.push(row);
+    const outcomes = withGrades(await list(get, '/outcomes', { player }));
+    for (const outcome of outcomes) tables.outcomes.push(outcomeRow(game, outcome));
+    for (const answer of answersAmong(outcomes)) tables.answers.push(rowOf('answers', answer));
     for (const kind of JOURNAL_KINDS) {
       for (const entry of await list(get, '/journal', { player, kind })) {
         if (kind === 'enrolment') tables.enrolments.push(rowOf('enrolments', entry));

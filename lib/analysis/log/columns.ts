@@ -1,5 +1,6 @@
 import type { QueuedOutcome } from '../../core/outcome.ts';
 import { SKILL_COLUMNS } from '../skills.ts';
+import { isTrue } from '../table/cells.ts';
 import type { Cells, TableSpec } from '../table/types.ts';
 
 export const NUMBERS = ['credit', 'seconds', 'moves', 'score'] as const;
@@ -31,6 +32,7 @@ const COLUMNS = {
   graded: [],
   verdict: [],
   counts: [],
+  counted: [],
 } as const satisfies Partial<Record<keyof QueuedOutcome, unknown>> & Record<string, readonly string[]>;
 
 export type Column = keyof typeof COLUMNS;
@@ -52,6 +54,12 @@ export const RATED_LOG: TableSpec<Column> = {
   ...LOG,
   resembles: (name) => (/^(is)?(correct|success|won|solved|passed)$/.test(name) ? 'result' : undefined),
 };
+
+/** Whether it is a row of an export's `answers` that the service did not count. */
+export function isUncounted(cells: Cells<Column>): boolean {
+  const { counted, receivedAt } = cells;
+  return counted !== undefined && receivedAt !== undefined && 'verdict' in cells && !isTrue(counted);
+}
 
 /** Other tools have columns of these names too, but not all three. */
 export function isExported(cells: Cells<Column>): boolean {

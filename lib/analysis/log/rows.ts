@@ -7,7 +7,7 @@ import { check, labelReader, readLabel, remembering } from '../table/labels.ts';
 import type { Notation, RowParser } from '../table/read-table.ts';
 import { readLength } from '../table/time-units.ts';
 import type { Cells } from '../table/types.ts';
-import { type Column, isExported, NUMBERS } from './columns.ts';
+import { type Column, isExported, isUncounted, NUMBERS } from './columns.ts';
 import { type Counts, createResultReader } from './results.ts';
 import type { LoggedOutcome, LogOptions, LogRow, Recorded } from './types.ts';
 
@@ -70,6 +70,7 @@ export function createRowParser(options: LogOptions): RowParser<Column, ParsedRo
   const isRepeat = createRepeatCheck();
 
   return (cells, notation, place) => {
+    if (isUncounted(cells)) return void options.onPassedOver?.('with an answer that did not count');
     const said = isTrue(cells.void) ? { passedOver: 'marked void' } : readResult(cells, notation);
     if (typeof said === 'object' && 'passedOver' in said) return void options.onPassedOver?.(said.passedOver);
     const player = readPlayer(cells.player);

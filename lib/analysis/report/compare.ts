@@ -57,7 +57,7 @@ export interface Comparison {
   rates: RateResult[];
 }
 
-function summarise(arm: string, sample: Sample, hasIntervals: boolean): Summary {
+export function summarise(arm: string, sample: Sample, hasIntervals: boolean): Summary {
   const [p10, p25, median, p75, p90] = [0.1, 0.25, 0.5, 0.75, 0.9].map((share) => quantile(sample, share));
   const intervals = {
     medianInterval: hasIntervals ? medianInterval(sample) : undefined,

@@ -29,16 +29,17 @@ export interface PageFigures {
 
 const METHODS = { approximate: '', exact: ' (exact)', sampled: ' (permuted)' };
 
-const note = (text: string): Markup => html`<p class="note">${text}</p>`;
+export const note = (text: string): Markup => html`<p class="note">${text}</p>`;
 
-function figure({ wide, narrow }: PageFigures, name: FigureName, caption?: string): Content {
-  return (
-    wide.get(name) &&
-    html`<figure><div class="wide">${wide.get(name)}</div><div class="narrow">${narrow.get(name)}</div>${caption && html`<figcaption>${caption}</figcaption>`}</figure>`
-  );
+export function figureAtTwoWidths(wide: Content, narrow: Content, caption?: string): Markup {
+  return html`<figure><div class="wide">${wide}</div><div class="narrow">${narrow}</div>${caption && html`<figcaption>${caption}</figcaption>`}</figure>`;
 }
 
-function describeTest(symbol: string, { statistic, df, p, method }: GroupTest): string {
+function figure({ wide, narrow }: PageFigures, name: FigureName, caption?: string): Content {
+  return wide.get(name) && figureAtTwoWidths(wide.get(name), narrow.get(name), caption);
+}
+
+export function describeTest(symbol: string, { statistic, df, p, method }: GroupTest): string {
   return `${symbol}(${df}) = ${Number.isFinite(statistic) ? decimals(statistic) : '∞'}, ${pEquals(p)}${METHODS[method]}`;
 }
 
@@ -131,7 +132,7 @@ function rateSection({ name, arms, test }: RateResult, study: Study): Content {
   return html`<h3>${LABELS[name]}</h3>${test && html`<p class="test">${describeTest('χ²', test)}.</p>`}${table(['Arm', 'Players', 'Of', 'Share', ...(isReturn ? ['Not known'] : [])], rows)}`;
 }
 
-function sectionsOf(study: Study, figures: PageFigures): Section[] {
+function sectionsOf(study: Study, figures: PageFigures, science: Content): Section[] {
   const { arms, measures, rates, segments, scores } = study;
   const compares = arms.length > 1;
   const charts = (...names: ChartName[]): Content =>
@@ -149,6 +150,7 @@ function sectionsOf(study: Study, figures: PageFigures): Section[] {
 
   return [
     { title: 'At a glance', body: [overview(study, study), note(tableKey)] },
+    { title: 'Science', body: science },
     { title: 'Players, and what was left out', body: playersSection(study) },
     {
       title: 'Measures',
@@ -190,10 +192,10 @@ export function renderPage(
   study: Study,
   findings: Findings,
   figures: PageFigures,
-  extra: readonly Section[],
+  { sections: extra, science }: { sections: readonly Section[]; science: Content },
 ): string {
   const methods = methodsOf(study).map(([topic, text]) => html`<p><strong>${topic}.</strong> ${text}</p>\n`);
-  const sections = [...sectionsOf(study, figures), ...extra, { title: 'Methods', body: methods }];
+  const sections = [...sectionsOf(study, figures, science), ...extra, { title: 'Methods', body: methods }];
   const players = sum(study.arms, (arm) => arm.players.length);
   const warn = (texts: string[]): Content => texts.map((text) => html`<p class="warning">${text}</p>\n`);
   return html`<!doctype html>

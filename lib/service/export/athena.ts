@@ -68,6 +68,10 @@ const ATHENA: Dialect = {
   lastRecords: (players) => `
 SELECT p.owner, json_extract_scalar(e.entry, '$[0]') AS log_id, json_format(json_extract(e.entry, '$[1]')) AS "record"
 FROM ${players} p CROSS JOIN UNNEST(CAST(json_parse(p."last") AS array(json))) AS e (entry)`,
+  consensusPools(settings) {
+    const pools = `CAST(json_extract(${settings}, '$.pools') AS map(varchar, json))`;
+    return `filter(map_keys(${pools}), pool -> json_extract((${pools})[pool], '$.consensus') IS NOT NULL)`;
+  },
 };
 
 /** Each view carries the inner steps with it, so that those are no views of their own. */

@@ -16,8 +16,14 @@ export const ATTRIBUTES = {
   entry: 'S',
 } as const;
 
-/** What the views need of a record besides the columns of `outcomes`. */
-export const RECORD_EXTRAS = { grades: 'outcome.grades', moves: 'moves' } as const;
+/** What the views need of a record besides the tables' columns. Each is read as text. */
+export const RECORD_EXTRAS = {
+  grades: 'outcome.grades',
+  result: 'outcome.result',
+  verdict: 'verdict',
+  moves: 'moves',
+  counts: 'counts',
+} as const;
 
 /** What differs between the engines. Each function takes and gives SQL. */
 export interface Dialect {
@@ -31,6 +37,8 @@ export interface Dialect {
   recordField(record: string, path: string, type: ColumnType): string;
   /** Gives `owner`, `log_id` and `record` for each entry in the `last` of each row of `players`. */
   lastRecords(players: string): string;
+  /** The names of the pools that have `consensus`, as a list. */
+  consensusPools(settings: string): string;
 }
 
 export const quote = (name: string): string => `"${name}"`;
@@ -53,6 +61,7 @@ export function innerViews({
   field,
   recordField,
   lastRecords,
+  consensusPools,
 }: Dialect): Record<string, string> {
   return {
     raw_items: `
@@ -65,8 +74,8 @@ SELECT ${ITEM} FROM (
 ) n WHERE age = 1 AND NOT deleted`,
     // A deleted game's newest settings have no uid, and one that was made again has a new one.
     raw_games: `
-SELECT split_part(pk, '#', 2) AS game, uid FROM (
-  SELECT pk, uid, row_number() OVER (PARTITION BY pk ORDER BY sk DESC) AS age FROM raw_items WHERE "type" = 'settings'
+SELECT split_part(pk, '#', 2) AS game, uid, ${consensusPools('settings')} AS consensus_pools FROM (
+  SELECT pk, uid, settings, row_number() OVER (PARTITION BY pk ORDER BY sk DESC) AS age FROM raw_items WHERE "type" = 'settings'
 ) s WHERE age = 1 AND uid IS NOT NULL`,
     // A tombstone has no state, so joining on this drops all that is left in its partition.
     raw_players: `
@@ -103,27 +112,79 @@ const IN_STATE: Record<string, string> = {
   'after.deviation': 'estimate.deviation',
 };
 
-function outcomesView({ field, recordField }: Dialect): string {
-  const grades = (alias: string): string => recordField(`${alias}."record"`, RECORD_EXTRAS.grades, 'text');
-  const valueIn = (alias: string, { stored, type }: Column): string => {
-    if (!stored) return `${recordField(`${alias}."record"`, RECORD_EXTRAS.moves, 'text')} <> 'neither'`;
+function extra({ recordField }: Dialect, alias: string, name: keyof typeof RECORD_EXTRAS): string {
+  return recordField(`${alias}."record"`, RECORD_EXTRAS[name], 'text');
+}
+
+/** Each reported outcome `o`, with its player `p` and any grade `g`. */
+function fromLog(dialect: Dialect): string {
+  return `FROM raw_log o
+JOIN raw_players p ON p.owner = o.owner
+LEFT JOIN raw_grades g
+  ON g.owner = o.owner AND ${extra(dialect, 'g', 'grades')} = ${dialect.recordField('o."record"', 'outcome.id', 'text')}
+WHERE ${extra(dialect, 'o', 'grades')} IS NULL`;
+}
+
+/** A record in a player's `last` says so only when it does not, and one of format 1 never says. */
+function mayCount(dialect: Dialect): string {
+  return `(coalesce(${extra(dialect, 'o', 'counts')}, 'true') = 'true' AND ${extra(dialect, 'o', 'result')} <> 'skip')`;
+}
+
+function outcomesView(dialect: Dialect): string {
+  const { field, recordField } = dialect;
+  const verdict = extra(dialect, 'o', 'verdict');
+  const valueIn = (alias: string, { name, stored, type }: Column): string => {
+    if (!stored) return `${extra(dialect, alias, 'moves')} <> 'neither'`;
     const own = recordField(`${alias}."record"`, stored, type);
+    // `asRated`, in SQL. An outcome with a verdict never has a grade.
+    if (alias === 'o' && name === 'result') return `coalesce(${verdict}, ${own})`;
+    if (alias === 'o' && name === 'credit') return `CASE WHEN ${verdict} IS NULL THEN ${own} END`;
     const inState = IN_STATE[stored];
     return inState ? `coalesce(${own}, ${field('p.state', inState, type)})` : own;
   };
   const columns = select('outcomes', (column) => {
     if (column.name === 'game' || column.name === 'player') return `p.${column.name}`;
     if (column.name === 'graded') return 'g.owner IS NOT NULL';
+    if (column.name === 'counts') return mayCount(dialect);
     return FROM_GRADE.has(column.name)
       ? `CASE WHEN g.owner IS NULL THEN ${valueIn('o', column)} ELSE ${valueIn('g', column)} END`
       : valueIn('o', column);
   });
+  return `${columns}\n${fromLog(dialect)}`;
+}
+
+function answersView(dialect: Dialect): string {
+  const own = (path: string, type: ColumnType): string => dialect.recordField('o."record"', path, type);
+  const counts = mayCount(dialect);
+  const turn = `row_number() OVER (
+    PARTITION BY p.game, p.player, ${own('outcome.level', 'text')}, ${counts} ORDER BY ${own('sequence', 'integer')})`;
+  const workedOut: Record<string, string> = {
+    game: 'p.game',
+    player: 'p.player',
+    counted: `${counts} AND ${turn} = 1`,
+    grade: extra(dialect, 'g', 'result'),
+  };
+  return `${select('answers', ({ name, stored = '', type }) => workedOut[name] ?? own(stored, type))}
+${fromLog(dialect)} AND ${own('outcome.answer', 'text')} IS NOT NULL AND ${extra(dialect, 'o', 'result')} = 'done'`;
+}
+
+const FROM_LEVELS = `FROM raw_items i JOIN raw_games g ON g.uid = split_part(i.pk, '#', 2) WHERE "type" = 'level'`;
+
+/** A level has no consensus before its first answer, and one that is made gold still stores what it had. */
+function tasksView({ field }: Dialect): string {
+  const own = (path: string, type: ColumnType = 'text'): string => field('i.state', path, type);
+  const gold = own('level.gold');
+  const columns = select('tasks', ({ name, stored, type }) => {
+    if (!stored) return quote(name);
+    const value = own(stored, type);
+    if (name === 'answers')
+      return `coalesce(CASE WHEN ${gold} IS NULL THEN ${value} ELSE ${own('level.results', type)} END, 0)`;
+    if (!stored.startsWith('level.consensus.')) return value;
+    return `CASE WHEN ${gold} IS NULL THEN ${name === 'state' ? `coalesce(${value}, 'open')` : value} END`;
+  });
   return `${columns}
-FROM raw_log o
-JOIN raw_players p ON p.owner = o.owner
-LEFT JOIN raw_grades g
-  ON g.owner = o.owner AND ${grades('g')} = ${recordField('o."record"', 'outcome.id', 'text')}
-WHERE ${grades('o')} IS NULL`;
+${FROM_LEVELS}
+  AND (contains(g.consensus_pools, ${own('level.pool')}) OR coalesce(${gold}, ${own('level.consensus.state')}) IS NOT NULL)`;
 }
 
 export function tableViews(dialect: Dialect): Record<TableName, string> {
@@ -132,8 +193,9 @@ export function tableViews(dialect: Dialect): Record<TableName, string> {
   return {
     outcomes: outcomesView(dialect),
     players: `${from('players', 'state')}\nFROM raw_players`,
-    levels: `${from('levels', 'state')}
-FROM raw_items i JOIN raw_games g ON g.uid = split_part(i.pk, '#', 2) WHERE "type" = 'level'`,
+    levels: `${from('levels', 'state')}\n${FROM_LEVELS}`,
+    tasks: tasksView(dialect),
+    answers: answersView(dialect),
     enrolments: `${from('enrolments', 'entry')}\nFROM raw_entries WHERE kind = 'enrolment'`,
     journal: `${from('journal', 'entry')}\nFROM raw_entries WHERE kind <> 'enrolment'`,
     settings: `${select('settings', ({ name }) => (name === 'version' ? 'CAST("number" AS bigint)' : quote(name)))}

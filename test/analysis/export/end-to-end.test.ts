@@ -6,9 +6,9 @@ import { openExport } from '../../../lib/analysis/export/index.ts';
 import { readLog } from '../../../lib/analysis/log.ts';
 import { createRandom } from '../../../lib/core/random.ts';
 import { startRuntime } from '../../../lib/local/runtime.ts';
-import { athenaViews, RAW_COLUMNS } from '../../../lib/service/export/athena.ts';
 import { run } from '../../cli/run.ts';
 import { callerFor } from '../../support/service.ts';
+import { expectAthenaAlike } from './athena.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'levelmatch-export-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -191,32 +191,10 @@ describe('a service that was played through HTTP', { timeout: 60_000 }, () => {
     expect(whole.arms).toEqual([{ arm: '', players: 20, included: 20 }]);
   });
 
-  // This finds a wrong name or path. It cannot show that Athena takes the SQL.
   it("gets the same rows from Athena's views, with Trino's functions imitated", async () => {
     const { database } = await openExport(bucket, { allowSeveral: true });
     onTestFinished(() => database.close());
-    const columns = RAW_COLUMNS.map(({ name, type }) => {
-      const struct = type
-        .replace(/(\w+):/g, '"$1" ')
-        .replaceAll('<', '(')
-        .replaceAll('>', ')');
-      return `CAST(${name === 'item' ? 'Item' : 'NULL'} AS ${struct}) AS "${name}"`;
-    });
-    await database.run(`
-      CREATE TABLE raw_export AS SELECT ${columns}, 'full' AS "period"
-        FROM read_json('${bucket}/**/*.gz', sample_size = -1, field_appearance_threshold = 0);
-      CREATE MACRO json_extract_scalar(j, path) AS json_extract_string(j, path);
-      CREATE MACRO json_format(j) AS CAST(j AS varchar);
-      CREATE MACRO json_parse(j) AS CAST(j AS json);
-      CREATE MACRO array_join(list, separator) AS array_to_string(list, separator);
-      CREATE MACRO from_iso8601_timestamp(t) AS CAST(t AS timestamptz);
-      CREATE MACRO to_unixtime(t) AS epoch(t);
-      CREATE MACRO add_time(unit, n, t) AS t + to_milliseconds(n)`);
-    for (const [table, trino] of Object.entries(athenaViews())) {
-      const query = trino.replace(/array\((\w+)\)/g, '$1[]').replaceAll('date_add', 'add_time');
-      const rowsOf = (source) => database.all(`FROM (${source}) ORDER BY ALL`);
-      expect(await rowsOf(query)).toEqual(await rowsOf(`FROM ${table}`));
-    }
+    await expectAthenaAlike(database, bucket);
   });
 
   it('runs the example queries', async () => {
@@ -229,6 +207,7 @@ describe('a service that was played through HTTP', { timeout: 60_000 }, () => {
       ],
       'daily-players.sql': [(row) => row.outcomes, sent.length],
       'last-levels.sql': [(row) => row.stopped, 20],
+      'volunteers.sql': [(row) => row.answers, 0],
     };
     for (const file of readdirSync(folder)) {
       const [part, total] = totals[file];
