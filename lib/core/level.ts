@@ -140,3 +140,45 @@ export function isRetired(level: Level): boolean {
 export function isServable(level: Level): boolean {
   return level.active && !isRetired(level);
 }
+
+/** A spread would take most of an outcome's time in Node 20. The compiler checks that no field is missing. */
+export function copyLevel(level: Level): Level {
+  const {
+    id,
+    ordinal,
+    estimate,
+    tally,
+    seed,
+    learned,
+    skills,
+    pool,
+    active,
+    retireAfter,
+    revision,
+    gold,
+    results,
+    counted,
+    consensus,
+    trial,
+    best,
+  } = level;
+  return {
+    id,
+    ordinal,
+    estimate,
+    tally,
+    seed,
+    learned,
+    skills,
+    pool,
+    active,
+    retireAfter,
+    revision,
+    gold,
+    results,
+    counted,
+    consensus,
+    trial,
+    best,
+  } satisfies Record<keyof Level, unknown>;
+}

@@ -72,3 +72,37 @@ export function startPlayer(rules: Rules, id: string, stored: Player | undefined
   const fresh = createPlayer(rules, id);
   return stored ? { ...stored, estimate: fresh.estimate } : fresh;
 }
+
+/** A spread would take most of an outcome's time in Node 20. The compiler checks that no field is missing. */
+export function copyPlayer(player: Player): Player {
+  const {
+    id,
+    sequence,
+    estimate,
+    tally,
+    tutorial,
+    seen,
+    lastLevel,
+    skills,
+    run,
+    excluded,
+    profile,
+    volunteer,
+    gold,
+  } = player;
+  return {
+    id,
+    sequence,
+    estimate,
+    tally,
+    tutorial,
+    seen,
+    lastLevel,
+    skills,
+    run,
+    excluded,
+    profile,
+    volunteer,
+    gold,
+  } satisfies Record<keyof Player, unknown>;
+}

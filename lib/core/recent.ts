@@ -4,14 +4,13 @@ import { hashText } from './random.ts';
 export type Recent = string;
 
 export const TAG_LENGTH = 4;
-/** The 64 characters from here on. Backslash is among them, and is swapped for one that JSON need not escape. */
-const ZERO = 48;
+const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
 
 /** 24 bits of a hash. Two names that share a tag are taken for one. */
 export function tagOf(name: string): string {
   const hash = hashText(name);
-  const at = (shift: number): number => ZERO + ((hash >>> shift) & 63);
-  return String.fromCharCode(at(0), at(6), at(12), at(18)).replaceAll('\\', '~');
+  const at = (shift: number): number => DIGITS.charCodeAt((hash >>> shift) & 63);
+  return String.fromCharCode(at(0), at(6), at(12), at(18));
 }
 
 function find(recent: Recent, tag: string): number {

@@ -6,7 +6,7 @@ export const MAX_LABEL_BYTES = 64;
 export const MAX_ANSWERS = 100;
 
 const DEFAULT_MIN_ANSWERS = 2;
-const DEFAULT_MAX_ANSWERS = 20;
+const DEFAULT_MAX_ANSWERS = 12;
 
 export const labelSchema = textSchema(MAX_LABEL_BYTES);
 
@@ -20,7 +20,7 @@ export const consensusSchema = z
       .max(MAX_LABELS)
       .refine((labels) => new Set(labels).size === labels.length, 'must not name a label twice')
       .describe('The answers that a volunteer can give.'),
-    confidence: z.number().min(0.5).max(0.999).default(0.85).describe('A task retires once it is this sure.'),
+    confidence: z.number().min(0.5).max(0.999).default(0.87).describe('A task retires once it is this sure.'),
     minAnswers: answersSchema
       .default(DEFAULT_MIN_ANSWERS)
       .describe('A task takes at least this many answers, however sure it is.'),

@@ -2,10 +2,10 @@ import { clamp } from '../arithmetic.ts';
 import { withBit } from '../bitmap.ts';
 import { addToProfile } from '../components/profile.ts';
 import type { Level } from '../level.ts';
-import { countedResults } from '../level.ts';
+import { copyLevel, countedResults } from '../level.ts';
 import type { Judgement } from '../outcome.ts';
 import { asRated, creditOf, type OutcomeRecord, playedAt, type QueuedOutcome } from '../outcome.ts';
-import { FIRST_RUN, type Player, type Run } from '../player.ts';
+import { copyPlayer, FIRST_RUN, type Player, type Run } from '../player.ts';
 import type { Rating, Terms } from '../rating/model.ts';
 import { hasTag, tagOf, withTag } from '../recent.ts';
 import type { Rules } from '../rules.ts';
@@ -80,18 +80,16 @@ export function applyToPlayer(
   else if (isSeen) seen = markTried(seen, pool, ordinal);
   const overflows = leaves && ordinal >= INLINE_ORDINALS;
 
-  const played: Player = {
-    ...player,
-    sequence: player.sequence + 1,
-    estimate,
-    tally: addResult(player.tally, rated),
-    tutorial: isTutorial ? withBit(player.tutorial, tutorialStep) : player.tutorial,
-    seen,
-    lastLevel: isPlay ? ordinal : player.lastLevel,
-    skills: result === 'win' ? grantSkills(rules.chain, player.skills, level.skills) : player.skills,
-    run: isPlay ? continueRun(rules, player.run, result === 'loss') : player.run,
-    profile: outcome.components ? addToProfile(player.profile, outcome.components) : player.profile,
-  };
+  const played = copyPlayer(player);
+  played.sequence = player.sequence + 1;
+  played.estimate = estimate;
+  played.tally = addResult(player.tally, rated);
+  played.tutorial = isTutorial ? withBit(player.tutorial, tutorialStep) : player.tutorial;
+  played.seen = seen;
+  played.lastLevel = isPlay ? ordinal : player.lastLevel;
+  played.skills = result === 'win' ? grantSkills(rules.chain, player.skills, level.skills) : player.skills;
+  played.run = isPlay ? continueRun(rules, player.run, result === 'loss') : player.run;
+  played.profile = outcome.components ? addToProfile(player.profile, outcome.components) : player.profile;
   const record: OutcomeRecord = {
     outcome,
     receivedAt: arrival.receivedAt,
@@ -123,20 +121,18 @@ export function applyToPlayer(
 /** A level with no limit remembers a few players, in case it is given one. */
 const PLAYERS_REMEMBERED = { least: 16, most: 250 };
 
-/** Whether a record is its player's one voice on this level. */
-export function isNewVoice({ counted }: Level, { counts, outcome }: OutcomeRecord): boolean {
-  return counts === true && !hasTag(counted, tagOf(outcome.player));
-}
-
 /** The level's side of an outcome that its player has already taken. `ref` names the outcome, if it has a score. */
 export function applyToLevel(rules: Rules, level: Level, record: OutcomeRecord, ref = ''): Level {
   const rated = asRated(record);
-  const next = { ...level, tally: addResult(level.tally, rated), results: countedResults(level) };
+  const next = copyLevel(level);
+  next.tally = addResult(level.tally, rated);
+  next.results = countedResults(level);
   if (record.moves === 'both') {
     next.estimate = rules.model.rateLevel(rules.terms, level.estimate, record, creditOf(rated));
     next.learned = true;
   }
-  if (record.counts === undefined) {
+  // A replay serves nobody, so it need not remember who has played a level that cannot retire.
+  if (record.counts === undefined || (!rules.selects && level.retireAfter === undefined && !record.vote)) {
     next.results += countResults(next.tally) - countResults(level.tally);
     return next;
   }
@@ -144,11 +140,12 @@ export function applyToLevel(rules: Rules, level: Level, record: OutcomeRecord, 
   const { score } = rated;
   if (score !== undefined && !record.guest && !record.excluded && score > (level.best?.score ?? -Infinity))
     next.best = { score, ref };
-  if (!isNewVoice(level, record)) return next;
+  const tag = tagOf(rated.player);
+  if (!record.counts || hasTag(level.counted, tag)) return next;
   const { least, most } = PLAYERS_REMEMBERED;
   const wanted = record.vote && !record.verdict ? most : (level.retireAfter ?? 0);
   next.results++;
-  next.counted = withTag(level.counted, tagOf(rated.player), clamp(wanted, least, most));
+  next.counted = withTag(level.counted, tag, clamp(wanted, least, most));
   return takeVote(rules, next, record);
 }
 
@@ -170,6 +167,7 @@ export function recycle(player: Player, cycle: Cycle): Player {
 
 /** Whether a record belongs in its task's list of answers. A gold level keeps none, since it never ends. */
 export function isCountedAnswer(level: Level, record: OutcomeRecord): boolean {
-  const { answer, result } = record.outcome;
-  return answer !== undefined && result === 'done' && !record.verdict && isNewVoice(level, record);
+  const { answer, result, player } = record.outcome;
+  const isAnswer = answer !== undefined && result === 'done' && !record.verdict;
+  return isAnswer && record.counts === true && !hasTag(level.counted, tagOf(player));
 }
