@@ -12,7 +12,9 @@ const BATCH_SIZE = 10;
 export interface MeteredService {
   table: MemoryTable;
   /** Calls a route of the one game. */
-  call<Reply>(method: string, route: string, body?: object): Promise<Reply>;
+  call<Reply>(method: string, route: string, body?: object, key?: string): Promise<Reply>;
+  /** How many have been sent to either queue. */
+  messages(): number;
   /** Runs both consumers until the queues are empty. */
   drain(): Promise<void>;
   /** Replaces the `api` with one that has nothing cached. */
@@ -34,10 +36,12 @@ async function consume(queue: string[], handler: QueueHandler): Promise<void> {
 /** The three real handlers in one process, on a table in memory that counts units. */
 export function createMeteredService(table: MemoryTable = new MemoryTable()): MeteredService {
   const [outcomes, evidence]: [string[], string[]] = [[], []];
+  let messages = 0;
   const send = async ({ input }: SendMessageBatchCommand): Promise<object> => {
     const queue =
       input.QueueUrl === 'outcomesQueue' ? outcomes : input.QueueUrl === 'evidenceQueue' && evidence;
     if (!queue) throw new Error(`A message went to ${input.QueueUrl}`);
+    messages += input.Entries?.length ?? 0;
     queue.push(...(input.Entries ?? []).map(({ MessageBody }) => String(MessageBody)));
     return {};
   };
@@ -54,12 +58,13 @@ export function createMeteredService(table: MemoryTable = new MemoryTable()): Me
 
   return {
     table,
-    async call(method, route, body) {
+    messages: () => messages,
+    async call(method, route, body, key = 'admin') {
       const [path, rawQueryString] = route.split('?');
       const { statusCode = 0, body: reply = 'null' } = await api({
         routeKey: `${method} /v1/games/{game}${path}`,
         pathParameters: { game: 'bench' },
-        headers: { authorization: 'Bearer admin' },
+        headers: { authorization: `Bearer ${key}` },
         requestContext: { http: { method } },
         rawQueryString,
         body: JSON.stringify(body),
