@@ -17,7 +17,7 @@ const SUITES: Record<string, () => Promise<{ run: Suite }>> = {
   features: () => import('./features/index.ts'),
 };
 const SCRIPTS = readdirSync(import.meta.dirname)
-  .filter((file) => file.endsWith('.ts') && !['index.ts', 'prices.ts'].includes(file))
+  .filter((file) => file.endsWith('.ts') && file !== 'index.ts')
   .map((file) => basename(file, '.ts'));
 
 function refuse(message: string): never {

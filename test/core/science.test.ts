@@ -123,3 +123,9 @@ it('remembers exactly the latest names', () => {
   };
   fc.assert(fc.property(names, remembers), { seed: 1 });
 });
+
+it('judges an answer to gold whatever result came with it, as an imported log has its own', () => {
+  const { engine } = setUp({ pools }, golds(1));
+  engine.record({ ...said('ann', 'g0', 'rock'), result: 'win' });
+  expect(engine.player('ann')).toMatchObject({ wins: 0, losses: 1 });
+});

@@ -36,7 +36,10 @@ it.each([
   ['README.md', { levels: [expect.objectContaining({ repeat: false })], rejected: [] }],
   ['docs/connect.md', { role: 'public', key: expect.stringMatching(/^lm_/) }],
   ['docs/deploy.md', { role: 'server' }],
-  ['docs/science-tasks.md', { id: 'photo-1', done: 1, wins: 1 }],
+  [
+    'docs/science-tasks.md',
+    { id: 'photo-1', consensus: expect.objectContaining({ state: 'agreed', answer: 'coral' }) },
+  ],
   ['docs/multiplayer.md', { status: 'matched', round: 'r1' }],
 ])('can follow %s', async (page, reply) => {
   const replies = await follow(page);
@@ -47,7 +50,9 @@ it.each([
 it('has no dead link', () => {
   const pages = [
     'README.md',
-    ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+    ...readdirSync('docs', { recursive: true }).flatMap((name) =>
+      name.endsWith('.md') ? `docs/${name}` : [],
+    ),
   ];
   const anchorsOf = (page) =>
     Array.from(readFileSync(page, 'utf8').matchAll(/^#+ (.*)$/gm), ([, heading]) =>

@@ -70,7 +70,7 @@ export function applyToPlayer(
   const estimate = update?.estimate ?? player.estimate;
   const { pool, ordinal } = level;
   const { result } = rated;
-  const isAnswer = outcome.result === 'done';
+  const isAnswer = outcome.result === 'done' || verdict !== undefined;
   // A grade is not a play of its own: its `done` outcome was.
   const isPlay = !isTutorial && outcome.grades === undefined;
   const isSeen = isPlay && rules.selects;

@@ -35,7 +35,7 @@ export function answerFault(
 }
 
 export function verdictOn({ gold }: Level, { answer, result }: Outcome): Judgement['verdict'] {
-  if (gold === undefined || answer === undefined || result !== 'done') return undefined;
+  if (gold === undefined || answer === undefined || result === 'skip') return undefined;
   return answer === gold ? 'win' : 'loss';
 }
 
@@ -51,7 +51,8 @@ export function weighAnswer(
   isGuest: boolean,
 ): Pick<Judgement, 'vote' | 'unproven'> | undefined {
   const question = rules.questions.get(level.pool);
-  if (result !== 'done' || answer === undefined || !question?.labels.includes(answer)) return undefined;
+  const isAnswer = result === 'done' || (level.gold !== undefined && result !== 'skip');
+  if (!isAnswer || answer === undefined || !question?.labels.includes(answer)) return undefined;
   if (level.gold !== undefined && hasTag(player.gold, tagOf(level.id))) return undefined;
   const crowd = ofPool(rules.science.crowds, level.pool);
   return {
