@@ -41,6 +41,8 @@ const LINES: readonly [
   ['desired win rate', 3, ({ winRate }) => winRate?.desired],
   ['true win rate', 3, ({ winRate }) => winRate?.actual],
   ['mean gap between them', 3, ({ winRate }) => winRate?.gap],
+  ['share of hopeless picks', 3, ({ winRate }) => winRate?.hopeless],
+  ['share of repeats', 3, ({ winRate }) => winRate?.repeats],
   ['log loss', 4, ({ scores }) => scores.logLoss],
   ['calibration error', 4, ({ scores }) => scores.calibrationError],
   ['mean seconds played *', 0, ({ assumedEngagement }) => assumedEngagement.seconds.mean],

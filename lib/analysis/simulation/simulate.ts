@@ -8,19 +8,11 @@ import type { Settings } from '../../core/settings.ts';
 import { countResults } from '../../core/tally.ts';
 import { type ScoreSummary, Scores } from '../scores.ts';
 import { type LevelAccuracy, levelAccuracy, type RatedLevel, rootMeanSquare } from './accuracy.ts';
+import { ServedLevels, type WinRates } from './served.ts';
 import { Volunteer } from './volunteer.ts';
 import { createLevels, type TrueLevel, type WorldInput, worldSchema } from './world.ts';
 
 export type { WorldInput };
-
-/** Of the levels that were served from the pool: tutorials, a fixed first level and retries are left out. */
-export interface WinRates {
-  desired: number;
-  /** The mean true chance of a win. */
-  actual: number;
-  /** The mean distance of a served level's true chance from the desired one. */
-  gap: number;
-}
 
 const ENGAGEMENT = ['seconds', 'attempted', 'completed', 'highestCompleted', 'peakRating'] as const;
 type Engagement = (typeof ENGAGEMENT)[number];
@@ -52,7 +44,7 @@ export class Simulation {
   readonly #levels: Map<string, TrueLevel>;
   readonly #stays: Stay[];
   readonly #scores = new Scores();
-  readonly #served = { count: 0, desired: 0, actual: 0, gap: 0 };
+  readonly #served = new ServedLevels();
 
   constructor(settings: Settings, input: WorldInput = {}, catalogue?: readonly LevelEdit[]) {
     const world = parseInput(worldSchema, input);
@@ -105,14 +97,13 @@ export class Simulation {
       const values = this.#stays.map((stay) => stay[measure]);
       return [measure, { mean: mean(values), median: median(values) }];
     });
-    const { count, desired, actual, gap } = this.#served;
     const scores = this.#scores.summary();
     return {
       outcomes: scores.count,
       players: this.#stays.length,
       levels: levelAccuracy(ratings),
       playerError: rootMeanSquare(playerErrors),
-      winRate: count > 0 ? { desired: desired / count, actual: actual / count, gap: gap / count } : undefined,
+      winRate: this.#served.summary(),
       scores,
       assumedEngagement: Object.fromEntries(engagement),
       ratings,
@@ -133,12 +124,7 @@ export class Simulation {
     const result = won ? 'win' : 'loss';
     const record = this.game.record({ id, player, level: level.edit.id, result, time, seconds }, time);
     this.#scores.addRecord(record);
-    if (reply && offer?.reason !== 'tutorial' && offer?.reason !== 'first-level') {
-      this.#served.count++;
-      this.#served.desired += reply.desiredWinRate;
-      this.#served.actual += chance;
-      this.#served.gap += Math.abs(chance - reply.desiredWinRate);
-    }
+    if (reply && offer) this.#served.add(offer, reply.desiredWinRate, chance);
 
     stay.seconds += seconds;
     stay.attempted++;

@@ -11,10 +11,14 @@ const BACKSLASH = 92;
 const TILDE = 126;
 export const KEY_WIDTH = 2;
 
-/** The character code of a digit. A value out of range becomes the nearest digit. */
+/** The character code of a whole number below `BASE`. */
+export function digitCode(value: number): number {
+  return value === BACKSLASH - ZERO ? TILDE : ZERO + value;
+}
+
+/** The same for any value, which becomes the nearest digit. */
 export function digit(value: number): number {
-  const code = ZERO + clamp(nearest(value), 0, BASE - 1);
-  return code === BACKSLASH ? TILDE : code;
+  return digitCode(clamp(nearest(value), 0, BASE - 1));
 }
 
 export function digitAt(slots: string, index: number): number {
@@ -33,8 +37,8 @@ export function keyOf(name: string): number {
 
 /** Where the key's slot starts, or -1. */
 export function findSlot(slots: string, width: number, key: number): number {
-  const high = digit(Math.floor(key / BASE));
-  const low = digit(key % BASE);
+  const high = digitCode((key / BASE) | 0);
+  const low = digitCode(key % BASE);
   for (let at = 0; at < slots.length; at += width) {
     if (slots.charCodeAt(at) === high && slots.charCodeAt(at + 1) === low) return at;
   }
@@ -43,7 +47,7 @@ export function findSlot(slots: string, width: number, key: number): number {
 
 /** Puts a slot first, and drops the one that starts at `dropAt`, if there is one. */
 export function promote(slots: string, key: number, digits: readonly number[], dropAt: number): string {
-  const slot = String.fromCharCode(digit(Math.floor(key / BASE)), digit(key % BASE), ...digits);
+  const slot = String.fromCharCode(digitCode((key / BASE) | 0), digitCode(key % BASE), ...digits);
   // `join` makes a flat string, where `+` would make a rope that holds on to the old one.
   return [slot, slots.slice(0, dropAt), slots.slice(dropAt + slot.length)].join('');
 }

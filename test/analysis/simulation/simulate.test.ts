@@ -48,6 +48,18 @@ test('players win as often as Elo says, and more once they learn', () => {
   expect(winRate(400)).toBeGreaterThan(0.4);
 });
 
+test('counts hopeless picks by forecast and by truth, and repeats', () => {
+  // 1500 against 1700 is a 24% chance.
+  const rates = (desiredWinRate, playerSpread) => {
+    const settings = paradox({ desiredWinRate, frozenLevels: true, playerStart: { deviation: 0 } });
+    return simulate(settings, { players: 200, playerSpread, learning: 0 }, [{ id: 'a', rating: 1700 }]);
+  };
+  const { winRate, outcomes } = rates(0.7, 0);
+  expect(winRate).toMatchObject({ hopeless: 1, trulyHopeless: 1, repeats: (outcomes - 200) / outcomes });
+  expect(rates(0.3, 0).winRate).toMatchObject({ hopeless: 0, trulyHopeless: 0 });
+  expect(rates(0.7, 300).winRate.trulyHopeless).toBeLessThan(0.8);
+});
+
 test('players leave sooner when bored or frustrated', () => {
   const stay = (rating) =>
     simulate(paradox(), { players: 200 }, [{ id: 'a', rating }]).assumedEngagement.attempted.mean;

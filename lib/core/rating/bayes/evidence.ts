@@ -1,5 +1,6 @@
 // The note that a player's update leaves for the level's and for the terms'. It is stored, so it is whole numbers.
 import { nearest } from '../../arithmetic.ts';
+import { noSlopes } from './trace.ts';
 
 export interface Evidence {
   /** The player's lead over the level that they saw, in logits, with every shift. */
@@ -52,8 +53,8 @@ export function packEvidence(evidence: Evidence): number[] {
 /** Undefined for a record that another model wrote. */
 export function unpackEvidence(packed: readonly number[] | undefined): Evidence | undefined {
   if (!packed || packed.length < HEAD) return undefined;
-  const slopes: number[] = [];
-  for (let index = HEAD; index < packed.length; index++) slopes.push((packed[index] ?? 0) / COARSE);
+  const slopes = noSlopes();
+  for (let index = HEAD; index < packed.length; index++) slopes[index - HEAD] = (packed[index] ?? 0) / COARSE;
   return {
     lead: (packed[0] ?? 0) / FINE,
     playerVariance: (packed[1] ?? 0) / COARSE,

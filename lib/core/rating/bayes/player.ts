@@ -218,14 +218,6 @@ function rememberSkills(terms: Terms, slots: string, { skills }: Attempt, news: 
   return skills.reduce((next, skill) => remember(next, SKILL_SLOTS, skill, variance, news, won), slots);
 }
 
-/** The slope of an outcome's log likelihood in each term. */
-function scoresOf(slopes: readonly number[], match: Match, credit: number, calibrated: number): number[] {
-  const scores = slopes.map((slope) => slope * (credit - match.forecast));
-  scores[TERM.bias] = match.g * (credit - calibrated);
-  scores[TERM.sharpness] = match.logit * (credit - calibrated);
-  return scores;
-}
-
 export function ratePlayer(
   terms: Terms,
   player: PlayerState,
@@ -279,7 +271,7 @@ export function ratePlayer(
     s: replayed === undefined ? rememberSkills(terms, s, attempt, news, won) : s,
     l: remember(l, LEVEL_SLOTS, attempt.level, affinity, news, won),
     r: chargeReplay(r, LEVEL_SLOTS, place, replayed, move * POINTS_PER_LOGIT),
-    p: hasSay ? addPulls(p, terms, scoresOf(slopes, match, credit, calibrated)) : p,
+    p: hasSay ? addPulls(p, terms, { slopes, match, credit, calibrated }) : p,
   };
   const evidence = packEvidence({
     lead,

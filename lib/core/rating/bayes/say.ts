@@ -3,8 +3,9 @@
 // same way soon reaches the bound, and the game learns no more from them.
 import { nearest } from '../../arithmetic.ts';
 import type { Terms } from '../model.ts';
-import { BASE, digit, pairAt } from '../slots.ts';
-import { DOUBTS, TERM_COUNT, termAt } from './terms.ts';
+import { BASE, digitCode, pairAt } from '../slots.ts';
+import type { Match } from './filter.ts';
+import { DOUBTS, TERM, TERM_COUNT, termAt } from './terms.ts';
 
 /** Two digits for each term, or nothing at all once the say is spent. A newcomer has none yet. */
 export type Pulls = string;
@@ -19,21 +20,35 @@ const LIMIT = ZERO - 1;
 
 const codes = Array.from({ length: 2 * TERM_COUNT }, () => 0);
 
-/** Adds one outcome. `scores` holds the slope of its log likelihood in each term. */
-export function addPulls(pulls: Pulls | undefined, terms: Terms, scores: readonly number[]): Pulls {
+/** What the terms will learn from: the slopes of the match's log-odds, its result, and the forecast as reported. */
+interface Lesson {
+  slopes: readonly number[];
+  match: Match;
+  credit: number;
+  calibrated: number;
+}
+
+/** The slope of the outcome's log likelihood in one term. */
+function scoreOf(term: number, { slopes, match, credit, calibrated }: Lesson): number {
+  if (term < TERM.bias) return (slopes[term] ?? 0) * (credit - match.forecast);
+  return (term === TERM.bias ? match.g : match.logit) * (credit - calibrated);
+}
+
+export function addPulls(pulls: Pulls | undefined, terms: Terms, lesson: Lesson): Pulls {
   let squares = 0;
   for (let term = 0; term < TERM_COUNT; term++) {
     let pull = pulls === undefined ? 0 : pairAt(pulls, 2 * term) - ZERO;
-    const score = scores[term] ?? 0;
+    const score = scoreOf(term, lesson);
     if (score !== 0) {
       const deviation = Math.sqrt(termAt(terms, TERM_COUNT + term));
-      const say = SAY + (PIONEER_SAY * deviation) / termAt(DOUBTS, term);
-      pull += nearest((LIMIT * deviation * score) / say);
+      const doubt = termAt(DOUBTS, term);
+      pull += nearest((LIMIT * score * deviation * doubt) / (SAY * doubt + PIONEER_SAY * deviation));
     }
     squares += pull * pull;
-    const high = Math.floor((pull + ZERO) / BASE);
-    codes[2 * term] = digit(high);
-    codes[2 * term + 1] = digit(pull + ZERO - high * BASE);
+    if (squares > LIMIT * LIMIT) return SPENT;
+    const high = ((pull + ZERO) / BASE) | 0;
+    codes[2 * term] = digitCode(high);
+    codes[2 * term + 1] = digitCode(pull + ZERO - high * BASE);
   }
-  return squares > LIMIT * LIMIT ? SPENT : String.fromCharCode(...codes);
+  return String.fromCharCode(...codes);
 }

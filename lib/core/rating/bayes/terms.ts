@@ -53,7 +53,7 @@ const SPECS = {
   afterWin: shift(0.7, 'The shift on a level that the player won last time.'),
   retries: shift(0.3, 'The gain from further attempts at one level.'),
   bias: { ...shift(0.1, 'Added to every forecast, and to no rating.'), wander: 1e-4 },
-  sharpness: { start: 1, doubt: 0.05, min: 0.5, max: 1, meaning: "A factor on every forecast's log-odds." },
+  sharpness: { start: 1, doubt: 0.03, min: 0.5, max: 1, meaning: "A factor on every forecast's log-odds." },
 } satisfies Record<string, TermSpec>;
 
 export type TermName = keyof typeof SPECS;
@@ -85,7 +85,7 @@ export type TermSettings = z.output<typeof termSettingsSchema>;
 /** A term that the settings give is held this much more firmly. */
 const GIVEN_DOUBT = 0.2;
 /** The share of its first variance that a term regains with each outcome, so that it can follow a changing game. */
-const WANDER = 1e-6;
+const WANDER = 5e-7;
 
 /** Around here a player stops counting as evidence of what newcomers are like. */
 const VETERAN_ATTEMPTS = 100;

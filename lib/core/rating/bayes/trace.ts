@@ -37,6 +37,10 @@ export function emptyTrace(): number[] {
   return ZERO_TRACE.slice();
 }
 
+export function noSlopes(): number[] {
+  return ZERO_SLOPES.slice();
+}
+
 /** Notes that a mean or a variance has taken `slope` times a term whose value is `value`. */
 export function addSlope(trace: number[], index: number, slope: number, value: number): void {
   const sum = index < USED_BY_VARIANCE ? USED_BY_MEAN : USED_BY_VARIANCE;
@@ -51,7 +55,7 @@ function varianceSlope(trace: Trace, spreadTerm: number, term: number): number {
 
 /** The slopes in the other terms are left at 0. */
 export function logitSlopes(player: Trace, level: Trace, match: Match): { slopes: number[]; used: number } {
-  const slopes = ZERO_SLOPES.slice();
+  const slopes = noSlopes();
   for (let term = 0; term < SLOW_TERMS; term++) {
     const ofVariance =
       varianceSlope(player, TERM.playerSpread, term) + varianceSlope(level, TERM.levelSpread, term);
