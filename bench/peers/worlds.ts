@@ -1,6 +1,10 @@
 // The `default` preset beside its peers in simulated games, where the truth is known.
 import { mean, range } from 'd3-array';
-import { Simulation, type SimulationResult, type WorldInput } from '../../lib/analysis/simulation/simulate.ts';
+import {
+  Simulation,
+  type SimulationResult,
+  type WorldInput,
+} from '../../lib/analysis/simulation/simulate.ts';
 import type { LevelEdit } from '../../lib/core/level.ts';
 import { resolveSettings, type SettingsInput } from '../../lib/core/settings.ts';
 import { printHeader, printRow } from './table.ts';

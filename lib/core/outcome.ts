@@ -4,6 +4,7 @@ import type { Vote } from './consensus/vote.ts';
 import { dataSchema, idSchema, nullsAsAbsent } from './input.ts';
 import { sameJson } from './json.ts';
 import type { Rating } from './rating/model.ts';
+import { REASONS } from './selection/constants.ts';
 
 export const RESULTS = ['win', 'loss', 'skip', 'done'] as const;
 export type Result = (typeof RESULTS)[number];
@@ -37,6 +38,7 @@ export const reportedOutcomeSchema = z.strictObject({
   moves: z.number().min(0).optional(),
   score: z.number().optional(),
   answer: idSchema.optional().describe('A label, sent with the result `done`.'),
+  reason: z.enum(REASONS).optional().describe('The `reason` of the offer that was played, for the log.'),
   components: outcomeComponentsSchema.optional(),
   data: dataSchema(MAX_OUTCOME_DATA_BYTES).optional(),
 });

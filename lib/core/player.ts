@@ -5,6 +5,7 @@ import type { Estimate } from './rating/model.ts';
 import type { Recent } from './recent.ts';
 import type { Rules } from './rules.ts';
 import type { Progress } from './selection/curves.ts';
+import type { Plays } from './selection/history.ts';
 import type { Seen } from './selection/seen.ts';
 import { countResults, EMPTY_TALLY, type Tally } from './tally.ts';
 
@@ -27,6 +28,10 @@ export interface Player {
   seen: readonly Seen[];
   /** The ordinal of the level that they played last, the tutorial aside. */
   lastLevel?: number | undefined;
+  /** Absent until they have played a level that is not a task. */
+  plays?: Plays | undefined;
+  /** Kept only while they skip levels that stay in their pool. */
+  skipped?: readonly number[] | undefined;
   /** The skills of the game's chain that they have shown. */
   skills?: readonly string[] | undefined;
   /** Kept only in a game whose runs end. */
@@ -50,6 +55,8 @@ export function createPlayer(rules: Rules, id: string): Player {
     tutorial: '',
     seen: [],
     lastLevel: undefined,
+    plays: undefined,
+    skipped: undefined,
     skills: undefined,
     run: undefined,
     excluded: undefined,
@@ -57,6 +64,11 @@ export function createPlayer(rules: Rules, id: string): Player {
     volunteer: undefined,
     gold: undefined,
   };
+}
+
+/** The results that their rating rests on. */
+export function countRated({ tally }: Player): number {
+  return tally.wins + tally.losses - (tally.unrated ?? 0);
 }
 
 export function progressOf({ estimate, tally }: Player): Progress {

@@ -14,6 +14,9 @@ const COMMON = {
   window: 0.05,
   order: [],
   explore: 0,
+  tooHard: null,
+  placement: 0,
+  minResults: 1,
   choiceSpread: 0.15,
   tutorial: [],
   firstLevel: null,
@@ -33,6 +36,9 @@ export const PRESETS: Record<PresetName, object> = {
     model: DEFAULT_MODEL,
     desiredWinRate: 0.7,
     explore: 0.25,
+    tooHard: 0.2,
+    placement: 0.07,
+    minResults: 3,
   },
   // Sarkar et al. 2017
   paradox: {

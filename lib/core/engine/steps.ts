@@ -11,6 +11,7 @@ import { hasTag, tagOf, withTag } from '../recent.ts';
 import type { Rules } from '../rules.ts';
 import { learnFromAnswer } from '../science/answers.ts';
 import { takeVote } from '../science/votes.ts';
+import { addPlay, addSkip } from '../selection/history.ts';
 import {
   type Cycle,
   INLINE_ORDINALS,
@@ -78,15 +79,19 @@ export function applyToPlayer(
   let { seen } = player;
   if (leaves) seen = markSeen(seen, pool, ordinal, isAnswer);
   else if (isSeen) seen = markTried(seen, pool, ordinal);
+  const skipped = !leaves && result === 'skip' ? addSkip(player.skipped, ordinal) : undefined;
   const overflows = leaves && ordinal >= INLINE_ORDINALS;
 
   const played = copyPlayer(player);
   played.sequence = player.sequence + 1;
   played.estimate = estimate;
-  played.tally = addResult(player.tally, rated);
+  played.tally = addResult(player.tally, rated, update !== undefined);
   played.tutorial = isTutorial ? withBit(player.tutorial, tutorialStep) : player.tutorial;
   played.seen = seen;
   played.lastLevel = isPlay ? ordinal : player.lastLevel;
+  // An answer is left out, or how the next level is picked would tell whether it was gold, and right.
+  played.plays = isSeen && !isAnswer ? addPlay(player.plays, ordinal, result) : player.plays;
+  played.skipped = isSeen ? skipped : player.skipped;
   played.skills = result === 'win' ? grantSkills(rules.chain, player.skills, level.skills) : player.skills;
   played.run = isPlay ? continueRun(rules, player.run, result === 'loss') : player.run;
   played.profile = outcome.components ? addToProfile(player.profile, outcome.components) : player.profile;

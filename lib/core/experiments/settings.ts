@@ -18,6 +18,9 @@ function movedBy(points: number, curve: { midpoint: number }): object {
   return { ...curve, midpoint: curve.midpoint + points };
 }
 
+/** The papers' matchmaking had neither repeats nor placement, whatever the game's preset has. */
+const AS_PUBLISHED = { tooHard: null, placement: 0 };
+
 /** Each takes the rating that the game's players start at. */
 const TEMPLATES: Record<'paradox' | 'foldit', (start: number) => z.input<typeof armSchema>[]> = {
   // Sarkar et al. 2017
@@ -26,13 +29,16 @@ const TEMPLATES: Record<'paradox' | 'foldit', (start: number) => z.input<typeof 
     { name: 'increasing', settings: { policy: 'increasing' } },
     {
       name: 'matchmaking',
-      settings: { policy: 'windowed', desiredWinRate: movedBy(start - 1500, PARADOX_CURVE) },
+      settings: { ...AS_PUBLISHED, policy: 'windowed', desiredWinRate: movedBy(start - 1500, PARADOX_CURVE) },
     },
   ],
   // Stoneman et al. 2022
   foldit: (start) => [
-    { name: 'logistic', settings: { policy: 'closest', desiredWinRate: movedBy(start - 1, FOLDIT_CURVE) } },
-    { name: 'fixed', settings: { policy: 'closest', desiredWinRate: 0.7 } },
+    {
+      name: 'logistic',
+      settings: { ...AS_PUBLISHED, policy: 'closest', desiredWinRate: movedBy(start - 1, FOLDIT_CURVE) },
+    },
+    { name: 'fixed', settings: { ...AS_PUBLISHED, policy: 'closest', desiredWinRate: 0.7 } },
     { name: 'random', settings: { policy: 'random' } },
     { name: 'linear', settings: { policy: 'increasing' } },
   ],

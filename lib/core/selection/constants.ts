@@ -10,6 +10,16 @@ export const POLICY_NAMES = [
 ] as const;
 export type PolicyName = (typeof POLICY_NAMES)[number];
 
+/** Why a level was offered. */
+export const REASONS = [
+  'tutorial',
+  'first-level',
+  'exploring',
+  'placing',
+  'repeating',
+  ...POLICY_NAMES,
+] as const;
+
 /** A pool of up to this many levels is searched whole, which makes a pick exactly uniform. */
 export const WHOLE_POOL_LIMIT = 300;
 

@@ -80,7 +80,9 @@ export function placeLevel(level: Level, previous: Place | undefined): Place | u
   if (!isServable(level)) return undefined;
   const rank = resultsRank(level);
   // Started tasks are found by their group, so their count is not worth a write for each answer.
-  const results = level.consensus && rank < TOP_BUCKET ? Math.min(1, rank) : rank;
+  let results = level.consensus && rank < TOP_BUCKET ? Math.min(1, rank) : rank;
+  // Exploring finds a level that has changed among the new ones.
+  if (level.estimate.changed && !level.consensus) results = 0;
   const { rating, deviation } = level.estimate;
 
   if (!previous) return { rating, deviation, exact: true, results };

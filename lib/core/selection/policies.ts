@@ -1,8 +1,6 @@
 import type { Level } from '../level.ts';
 import type { Random } from '../random.ts';
 import { MAX_DEVIATION, type Rating } from '../rating/model.ts';
-import { SETTLED_DEVIATION } from '../rules.ts';
-import { countResults } from '../tally.ts';
 import type { Forecaster } from './forecaster.ts';
 import {
   DEVIATION_TOLERANCE,
@@ -44,15 +42,14 @@ function leastGap(forecaster: Forecaster, listing: Listing, target: number): num
   return Math.abs(forecast - target) - forecastSlack(listing, forecast);
 }
 
-function bucketNear(forecaster: Forecaster, target: number, halfWidth: number): Policy['startBucket'] {
+export function bucketNear(forecaster: Forecaster, target: number, halfWidth: number): Policy['startBucket'] {
   const low = Math.max(0.001, target - halfWidth);
   const high = Math.min(0.999, target + halfWidth);
   return (random, deviation) => forecaster.bucketFor(low + random() * (high - low), deviation);
 }
 
 /** Sarkar et al. 2017: any level within a window around the desired rate, which widens until it holds one. */
-export function windowed(forecaster: Forecaster, window: number): Policy {
-  const { desired } = forecaster;
+export function windowed(forecaster: Forecaster, desired: number, window: number): Policy {
   return {
     ordering: 'rating',
     startBucket: bucketNear(forecaster, desired, window),
@@ -148,41 +145,6 @@ export function mostInformative(forecaster: Forecaster, player: Rating): Policy 
       cost(leastGap(forecaster, listing, 0.5), listing.deviation + (listing.exact ? 0 : DEVIATION_TOLERANCE)),
     leastCostBetween: (low, high) => cost(forecaster.leastGap(0.5, low, high), MAX_DEVIATION),
     goodEnough: 0,
-  };
-}
-
-/** A level with fewer results than this is not yet fairly rated. */
-const RESULTS_TO_BE_RATED = 5;
-const PLAUSIBLE_DEVIATIONS = 3;
-
-/**
- * The best fit among levels with too few results that might, for all we know, suit the player. Without this, a level
- * whose first guess or first results were unlucky falls outside every window and is never heard of again.
- */
-export function exploring(forecaster: Forecaster, window: number): Policy {
-  const leastCost = (results: number): number => (results < RESULTS_TO_BE_RATED ? 1 : Infinity);
-  const mightSuit = (level: Level): boolean => {
-    const { rating, deviation } = level.estimate;
-    const shifted = (deviations: number): number =>
-      forecaster.ofLevel({ ...level, estimate: { rating: rating + deviations * deviation, deviation: 0 } });
-    return (
-      shifted(PLAUSIBLE_DEVIATIONS) <= forecaster.desired + window &&
-      shifted(-PLAUSIBLE_DEVIATIONS) >= forecaster.desired - window
-    );
-  };
-  return {
-    ordering: 'results',
-    startBucket: (random) => Math.floor(random() * RESULTS_TO_BE_RATED),
-    cost(level) {
-      const vouchedFor = (level.seed.deviation ?? Infinity) <= SETTLED_DEVIATION;
-      if (vouchedFor || !mightSuit(level)) return Infinity;
-      return (
-        leastCost(countResults(level.tally)) *
-        widenings(Math.abs(forecaster.ofLevel(level) - forecaster.desired), window)
-      );
-    },
-    leastCost: ({ results }) => leastCost(results),
-    leastCostBetween: leastCost,
   };
 }
 

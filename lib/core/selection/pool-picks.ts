@@ -2,7 +2,9 @@ import type { Level } from '../level.ts';
 import { resultsToGo } from '../level.ts';
 import { createRandom, scramble } from '../random.ts';
 import type { PolicyName } from './constants.ts';
+import { exploring, mayExplore } from './exploring.ts';
 import type { Finder, Pick, Picker, Wish } from './picker.ts';
+import { aimOf } from './placing.ts';
 import * as policies from './policies.ts';
 import { SciencePicker } from './science-picks.ts';
 import { findLevels } from './search.ts';
@@ -10,6 +12,7 @@ import { closedTo, seenIn, startCycle } from './seen.ts';
 import { linksAhead } from './skills.ts';
 import type { Steps } from './source.ts';
 import { spread } from './spread.ts';
+import { findRepeats, sparing } from './too-hard.ts';
 
 /** The policies that would send everyone to the same level, so that each pick is held for its player. */
 const HOLDING: readonly PolicyName[] = ['fewest-results', 'consensus'];
@@ -18,6 +21,9 @@ const MAX_HELD_PICKS = 10;
 
 /** The policies that match a level to the player. They follow the skill chain, and they explore. */
 const MATCHING: readonly PolicyName[] = ['windowed', 'closest', 'most-informative'];
+
+/** Those of them that aim at the desired win rate. They place newcomers, and keep off levels that are far too hard. */
+const AIMED: readonly PolicyName[] = ['windowed', 'closest'];
 
 /** Picks for one player from one pool. */
 export class PoolPicker {
@@ -45,8 +51,8 @@ export class PoolPicker {
     const levels = explored.length < count ? yield* this.#findOrRecycle(count - explored.length) : [];
     this.#picked += levels.length;
     const picks: Pick[] = [];
-    for (const level of levels)
-      picks.push({ level: yield* this.#spread(level, picks.length), reason: this.#policyName });
+    for (const { level, reason } of yield* this.#relieve(levels))
+      picks.push({ level: yield* this.#spread(level, picks.length), reason });
     for (const level of explored)
       picks.push({ level: yield* this.#spread(level, picks.length), reason: 'exploring' });
     return picks;
@@ -57,9 +63,12 @@ export class PoolPicker {
     // An easier or a harder level would be one with a rating, which is to say gold.
     if (this.#science) return (yield* this.pick(1)).map((pick) => ({ ...pick, choice: 'matched' }));
     const { forecaster, rules } = this.#picker;
-    const [matched] = yield* this.#findOrRecycle(1);
-    if (!matched) return [];
-    const odds = forecaster.ofLevel(matched);
+    const [found] = yield* this.#findOrRecycle(1);
+    if (!found) return [];
+    const [matched = { level: found, reason: this.#policyName }] = yield* this.#relieve([found]);
+    // A level that gave way to a repeat may still be the harder choice.
+    if (matched.level !== found) this.#picker.taken.delete(found.id);
+    const odds = forecaster.ofLevel(matched.level);
     const beside = (shift: number): Steps<Level[]> =>
       this.#find({
         count: 1,
@@ -70,7 +79,7 @@ export class PoolPicker {
     const harder = yield* beside(-rules.settings.choiceSpread);
     return [
       ...easier.map((level): Pick => ({ level, reason: 'closest', choice: 'easier' })),
-      { level: matched, reason: this.#policyName, choice: 'matched' },
+      { ...matched, choice: 'matched' },
       ...harder.map((level): Pick => ({ level, reason: 'closest', choice: 'harder' })),
     ];
   }
@@ -103,19 +112,65 @@ export class PoolPicker {
   }
 
   *#explore(count: number): Steps<Level[]> {
-    const { rules, player, forecaster, seed } = this.#picker;
-    // A newcomer's first level decides whether they stay, so it is never an experiment.
-    if (!MATCHING.includes(this.#policyName) || rules.settings.frozenLevels || player.lastLevel === undefined)
-      return [];
-    const explorations = Math.floor(count * rules.settings.explore + createRandom(~seed + this.#picked)());
+    const picker = this.#picker;
+    const { rules, seed } = picker;
+    if (!MATCHING.includes(this.#policyName) || !mayExplore(picker)) return [];
+    const random = createRandom(~seed + this.#picked);
+    const explorations = Math.floor(count * rules.settings.explore + random());
     if (explorations === 0) return [];
-    const policy = policies.exploring(forecaster, rules.settings.window);
     return yield* this.#find({
       count: explorations,
       optional: true,
-      policy: this.#withinReach(policy),
+      policy: this.#withinReach(exploring(picker, random)),
       seed: scramble(seed),
     });
+  }
+
+  /** Gives the policy's finds their reasons, with a repeat in place of any that is far too hard. */
+  *#relieve(levels: readonly Level[]): Steps<Pick[]> {
+    const picker = this.#picker;
+    const limits = {
+      seen: seenIn(picker.player.seen, this.#pool),
+      floor: this.#floor(),
+      withinReach: (policy: policies.Policy) => this.#withinReach(policy),
+    };
+    const repeats = yield* findRepeats(picker, this.#finder, limits, levels);
+    const reason = this.#aim() < picker.forecaster.desired ? 'placing' : this.#policyName;
+    return levels.map((level) => {
+      const repeat = repeats.get(level);
+      return repeat ? { level: repeat, reason: 'repeating' } : { level, reason };
+    });
+  }
+
+  /** A level of a pool with consensus is not matched by its rating, or gold would stand out. */
+  #isAimed(): boolean {
+    return AIMED.includes(this.#policyName) && !this.#science;
+  }
+
+  /** Only a request for one level is placed, since the results of a batch come too late to end it. */
+  #aim(): number {
+    const { ask, forecaster } = this.#picker;
+    return this.#isAimed() && (ask.choices || ask.count === 1) ? aimOf(this.#picker) : forecaster.desired;
+  }
+
+  /** The lowest win rate that is not far too hard. */
+  #floor(): number {
+    const { rules, forecaster } = this.#picker;
+    const { tooHard } = rules.settings;
+    return this.#isAimed() && tooHard !== null ? forecaster.desired - tooHard : 0;
+  }
+
+  /** A skipped level that stays in the pool waits behind the others, and the longest skipped comes back first. */
+  *#findUnskipped(count: number): Steps<Level[]> {
+    const { skipped = [] } = this.#picker.player;
+    const levels: Level[] = [];
+    for (const waiting of new Set([skipped.length, skipped.length - 1, 1, 0])) {
+      if (waiting < 0 || waiting > skipped.length || levels.length === count) continue;
+      levels.push(
+        ...(yield* this.#find({ count: count - levels.length, avoided: skipped.slice(0, waiting) })),
+      );
+    }
+    return levels;
   }
 
   /** No cycle opens with the level just played, if there is another. */
@@ -124,7 +179,7 @@ export class PoolPicker {
     const seen = seenIn(picker.player.seen, this.#pool);
     const begun = seen.inline !== '' || seen.spilled;
     if (begun || seen.cycle === 0) {
-      const unseen = yield* this.#find({ count });
+      const unseen = yield* this.#findUnskipped(count);
       // Someone who has answered a task is not asked again: a second answer of theirs is no second opinion.
       const mayRecycle = begun && picker.rules.settings.recycle && !seen.answered && this.#picked === 0;
       if (unseen.length > 0 || !mayRecycle) return unseen;
@@ -171,9 +226,11 @@ export class PoolPicker {
     const { rules, player, forecaster } = this.#picker;
     switch (this.#policyName) {
       case 'windowed':
-        return this.#chained(policies.windowed(forecaster, rules.settings.window));
+        return this.#chained(
+          this.#sparing(policies.windowed(forecaster, this.#aim(), rules.settings.window)),
+        );
       case 'closest':
-        return this.#chained(policies.closest(forecaster, forecaster.desired));
+        return this.#chained(this.#sparing(policies.closest(forecaster, this.#aim())));
       case 'most-informative':
         return this.#chained(policies.mostInformative(forecaster, player.estimate));
       case 'random':
@@ -186,6 +243,11 @@ export class PoolPicker {
       case 'consensus':
         return policies.FEWEST_RESULTS;
     }
+  }
+
+  #sparing(policy: policies.Policy): policies.Policy {
+    const floor = this.#floor();
+    return floor > 0 ? sparing(policy, this.#picker.forecaster, floor) : policy;
   }
 
   #chained(policy: policies.Policy): policies.Policy {

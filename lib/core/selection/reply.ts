@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { idSchema, slugSchema } from '../input.ts';
-import { POLICY_NAMES } from './constants.ts';
+import { REASONS } from './constants.ts';
 
 const MAX_COUNT = 100;
 
@@ -24,7 +24,7 @@ const offerSchema = z.object({
   rating: z.number(),
   winProbability: z.number(),
   pool: z.string(),
-  reason: z.enum(['tutorial', 'first-level', 'exploring', ...POLICY_NAMES]),
+  reason: z.enum(REASONS),
   repeat: z.boolean().describe('Whether the player has had it before.'),
   choice: z.enum(['easier', 'matched', 'harder']).optional(),
   data: z.unknown().optional(),

@@ -20,7 +20,9 @@ const levelListSchema = (limit: number): z.ZodArray<z.ZodString> =>
 const poolSchema = z.strictObject({
   policy: policySchema.optional().describe("By default, the game's, or `consensus` in a pool that has one."),
   share: curveSchema.default(1).describe('Its weight among the pools that are open to the player.'),
-  minRating: ratingSchema.optional().describe('The rating that a player needs before it opens.'),
+  minRating: ratingSchema
+    .optional()
+    .describe('The rating that a player needs, from `minResults` results, before it opens.'),
   menu: z
     .boolean()
     .optional()
@@ -47,7 +49,23 @@ export const selectionSettings = {
     .number()
     .min(0)
     .max(1)
-    .describe('The most picks, as a share, that go to levels with too few results.'),
+    .describe('The most picks, as a share, that go to levels whose ratings are uncertain.'),
+  tooHard: z
+    .number()
+    .min(0.05)
+    .max(1)
+    .nullable()
+    .describe('A level this far below the desired win rate gives way to any that is not, a repeat too.'),
+  placement: z
+    .number()
+    .min(0)
+    .max(0.2)
+    .describe("How much each win lowers the win rate of a newcomer's next level, until they first lose."),
+  minResults: z
+    .int()
+    .min(1)
+    .max(1000)
+    .describe("The rated results that a player needs to meet a pool's `minRating`."),
   choiceSpread: z
     .number()
     .min(0.01)

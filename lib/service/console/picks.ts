@@ -38,7 +38,7 @@ export async function previewPicks(
   // These picks may miss the desired rate on purpose, so they say nothing of the catalogue.
   const plainRules = {
     ...rules,
-    settings: { ...rules.settings, tutorial: [], firstLevel: null, explore: 0 },
+    settings: { ...rules.settings, tutorial: [], firstLevel: null, explore: 0, placement: 0 },
   };
   const readLevel = levelReader(table, game.uid);
   const readPool = memoize((ordering) =>

@@ -59,6 +59,15 @@ it('keeps a level in the pool until it is completed', () => {
   expect(repeats.map(({ id }) => id).sort()).toEqual(['a', 'b']);
 });
 
+it('moves on from a skipped level, and comes back to it when all are skipped', () => {
+  const levels = [-380, -300, -200, 400].map((rating, index) => ({ id: 'abcd'[index], rating }));
+  const { playNext } = foldit({}, levels);
+  expect(range(9).map(() => playNext('p', 'skip'))).toEqual([...'abcdabcda']);
+  expect([playNext('q', 'skip'), playNext('q', 'loss'), playNext('q')]).toEqual([...'aba']);
+  const single = foldit({}, [{ id: 'only' }]);
+  expect(range(2).map(() => single.playNext('p', 'skip'))).toEqual(['only', 'only']);
+});
+
 it('ends a run at three losses, and lets the player start another', () => {
   const { engine, play } = foldit({}, [{ id: 'a' }, { id: 'b' }]);
   const runAfter = (result) => play('p', 'a', result) && engine.next({ player: 'p' }).run;

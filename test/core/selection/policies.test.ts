@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { createRandom } from '../../../lib/core/random.ts';
 import { createEngine } from '../../../lib/index.ts';
 import { chiSquared, countEach, ELO_FORECAST, equalLevels, range, setUp } from '../support.ts';
 
@@ -114,6 +113,32 @@ describe('pools', () => {
     expect(offers('p', { pool: 'science' })).toHaveLength(1);
   });
 
+  it('ask for results as well as a rating, and the tutorial gives none', () => {
+    const pools = { training: {}, science: { minRating: 1400 } };
+    const { engine, play, offers } = setUp({ pools, tutorial: ['a', 'b', 'c'] }, levels);
+    for (const level of ['a', 'b', 'c', 'l0', 'l1']) play('p', level);
+    expect(offers('p', { count: 20 }).filter((id) => id.startsWith('t'))).toEqual([]);
+    expect(engine.next({ player: 'p', pool: 'science' }).empty).toBe('rating-too-low');
+    play('p', 'l2');
+    expect(offers('p', { pool: 'science' })).toHaveLength(1);
+  });
+
+  it.each([{}, { pool: 'science' }])(
+    'let in a player who has nowhere to earn results, asked %j',
+    (request) => {
+      const pools = { few: {}, science: { minRating: 1400 }, expert: { minRating: 2000 } };
+      const more = [
+        { id: 'only', pool: 'few' },
+        { id: 'x', pool: 'expert' },
+      ];
+      const { engine, play, offers } = setUp({ pools, recycle: false }, [...levels.slice(200), ...more]);
+      expect(offers('p', request)).toEqual(request.pool ? [] : ['only']);
+      play('p', 'only');
+      expect(engine.next({ player: 'p', ...request }).levels).toMatchObject([{ pool: 'science' }]);
+      expect(engine.next({ player: 'p', pool: 'expert' }).empty).toBe('rating-too-low');
+    },
+  );
+
   it('fill in for one that runs out', () => {
     const { offers } = setUp({ pools: { few: {}, training: { share: 0.1 }, science: { share: 0 } } }, [
       ...levels,
@@ -196,34 +221,4 @@ describe('a grade', () => {
       'grades',
     );
   });
-});
-
-it.each([
-  ['unrated', 8],
-  ['unrated', 3],
-  ['roughly rated', 8],
-])('starves no %s level that someone could suit, when players stay for %d levels', (catalogue, stay) => {
-  const random = createRandom(stay);
-  const normal = (spread) =>
-    spread * Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  const truth = new Map(range(200).map((index) => [`l${index}`, 1500 + normal(250)]));
-  const guess = (rating) => (catalogue === 'unrated' ? undefined : rating + normal(150));
-  const { engine, play, offers } = setUp(
-    {},
-    [...truth].map(([id, rating]) => ({ id, rating: guess(rating) })),
-  );
-  const winRate = (skill, id) => 1 / (1 + 10 ** ((truth.get(id) - skill) / 400));
-  const skills = range((200 * 50) / stay).map(() => 1500 + normal(200));
-  for (const [player, skill] of skills.entries()) {
-    for (const _ of range(stay)) {
-      const [level] = offers(`p${player}`);
-      play(`p${player}`, level, random() < winRate(skill, level) ? 'win' : 'loss');
-    }
-  }
-  const suited = engine
-    .levels()
-    .filter(({ id }) => skills.some((skill) => Math.abs(winRate(skill, id) - 0.7) <= 0.05));
-  expect(
-    suited.filter(({ wins, losses }) => wins + losses >= 5).length / suited.length,
-  ).toBeGreaterThanOrEqual(0.99);
 });

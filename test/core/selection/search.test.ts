@@ -52,6 +52,7 @@ function driftedGame({ size, spread, start, desired, window, forecast, seed }, r
       window,
       seed,
       explore: 0,
+      tooHard: null,
       playerStart: { rating: start },
     }),
   );
@@ -137,11 +138,11 @@ describe('picks', () => {
     expect(Math.max(...counts.values())).toBeLessThan(9);
   });
 
-  it('repeat no level before the pool is used up', { timeout: SLOW }, () => {
+  it('repeat no level before the pool is used up, if none is too hard', { timeout: SLOW }, () => {
     const playsThrough = (size, seed) => {
       const random = createRandom(seed);
       const levels = range(size).map((index) => ({ id: `l${index}`, rating: 800 + random() * 1400 }));
-      const { playNext } = setUp({ seed }, levels);
+      const { playNext } = setUp({ seed, tooHard: null }, levels);
       const result = () => ['win', 'loss', 'skip'][Math.floor(random() * 3)];
       for (const _cycle of range(2)) {
         expect(new Set(range(size).map(() => playNext('ann', result()))).size).toBe(size);

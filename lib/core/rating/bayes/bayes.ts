@@ -3,9 +3,10 @@ import * as z from 'zod';
 import { guardSchema } from '../guard.ts';
 import type { Model, Terms } from '../model.ts';
 import { unpackEvidence } from './evidence.ts';
+import { updateTerms } from './learn.ts';
 import { firstLevel, rateLevel } from './level.ts';
 import { firstPlayer, forecast, ratePlayer, reach } from './player.ts';
-import { currentTerms, firstTerms, termSettingsSchema, updateTerms } from './terms.ts';
+import { currentTerms, firstTerms, termSettingsSchema } from './terms.ts';
 import { followTide } from './tide.ts';
 
 export const bayesSettingsSchema = z.strictObject({

@@ -1,6 +1,6 @@
 // The note that a player's update leaves for the level's and for the terms'. It is stored, so it is whole numbers.
 import { nearest } from '../../arithmetic.ts';
-import { noSlopes } from './trace.ts';
+import { noSlopes } from './terms.ts';
 
 export interface Evidence {
   /** The player's lead over the level that they saw, in logits, with every shift. */

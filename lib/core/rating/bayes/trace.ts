@@ -3,7 +3,7 @@
 import { clamp, nearest } from '../../arithmetic.ts';
 import type { Terms } from '../model.ts';
 import type { Match, Step } from './filter.ts';
-import { SLOW_TERMS, TERM, TERM_COUNT, termAt } from './terms.ts';
+import { noSlopes, SLOW_TERMS, TERM, termAt } from './terms.ts';
 
 /** Whole numbers, at the indexes below. */
 export type Trace = readonly number[];
@@ -26,19 +26,14 @@ export interface LogitSlopes {
   used: number;
 }
 
-// Copying these is far quicker than growing a list. The slopes are made as doubles, so that they need no converting.
+// Copying this is far quicker than growing a list.
 const ZERO_TRACE = Array.from({ length: OWN_DRIFT + 1 }, () => 0);
-const ZERO_SLOPES = Array.from({ length: TERM_COUNT }, () => -0);
 
 const at = (trace: Trace, index: number): number => (trace[index] ?? 0) / UNIT;
 const stored = (value: number): number => nearest(clamp(value * UNIT, -LIMIT, LIMIT)) | 0;
 
 export function emptyTrace(): number[] {
   return ZERO_TRACE.slice();
-}
-
-export function noSlopes(): number[] {
-  return ZERO_SLOPES.slice();
 }
 
 /** Notes that a mean or a variance has taken `slope` times a term whose value is `value`. */
