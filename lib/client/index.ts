@@ -1,5 +1,6 @@
 import { BATCH, createOutbox, type Entry, type Receipt } from './outbox.ts';
 import { createPendingRequests, type Send } from './pending-requests.ts';
+import { createReasons } from './reasons.ts';
 import { createSessions, type Session } from './sessions.ts';
 import { openStorage } from './storage.ts';
 import { backoff, createTransport } from './transport.ts';
@@ -23,6 +24,7 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
   const storage = openStorage(`levelmatch${scope}`, options.storage, onError);
   const post = createTransport(options);
   const outbox = createOutbox(storage, onRejected);
+  const reasons = createReasons();
   const sessions = createSessions(options, storage, post, (reason) => {
     outbox.rejectAll(reason);
     requests.clear();
@@ -117,7 +119,7 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
   }
 
   function report(outcome: Outcome): string {
-    const id = outbox.add(outcome);
+    const id = outbox.add(reasons.explain(outcome));
     // A timer that is already set may be backing off.
     if (timer === undefined) sendIn(0);
     else announceSoon();
@@ -133,14 +135,16 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
     report,
     pending,
     async next(outcome, ask) {
-      if (outcome) outbox.add(outcome);
+      if (outcome) outbox.add(reasons.explain(outcome));
       announce();
       return inTurn(async () => {
         if (pending() > BATCH) await drain();
-        return sessions.use((session) => {
+        const reply = await sessions.use((session) => {
           const { player } = session;
           return deliver<Next<Data>>('/next', session, outbox.unconfirmed(player), { ...ask, player });
         });
+        reasons.note(reply.levels);
+        return reply;
       });
     },
     flush: () => inTurn(drainAll),

@@ -18,6 +18,8 @@ export interface Outcome {
   score?: number;
   /** A label, sent with the result `done`. */
   answer?: string;
+  /** Why the level was offered, for the log. Filled in for you if this client got the offer. */
+  reason?: ServedOffer['reason'];
   /** Tries and successes by gameplay component. */
   components?: Record<string, { tries: number; successes: number }>;
   /** Any JSON up to 4 KiB. */

@@ -144,10 +144,10 @@ export function playedAt(outcome: Outcome, receivedAt: number): number {
   return time < EARLIEST_PLAUSIBLE_TIME ? receivedAt : Math.min(time, receivedAt);
 }
 
-/** Tells a resend from a conflict. The order of keys and the spelling of a time make no difference. */
+/** Tells a resend from a conflict. The order of keys, the spelling of a time and the reason make no difference. */
 export function sameOutcome(a: Outcome, b: Outcome): boolean {
   const asStored = (outcome: Outcome): unknown =>
-    JSON.parse(JSON.stringify({ ...outcome, time: timeOf(outcome) }));
+    JSON.parse(JSON.stringify({ ...outcome, time: timeOf(outcome), reason: undefined }));
   return sameJson(asStored(a), asStored(b));
 }
 

@@ -20,6 +20,8 @@ export const REASONS = [
   ...POLICY_NAMES,
 ] as const;
 
+export type Reason = (typeof REASONS)[number];
+
 /** A pool of up to this many levels is searched whole, which makes a pick exactly uniform. */
 export const WHOLE_POOL_LIMIT = 300;
 

@@ -56,6 +56,7 @@ export const TABLES = {
       ['score', 'number'],
       ['components', 'json'],
       ['data', 'json'],
+      ['reason', 'text'],
     ]),
     ...under('', [
       ['experiment', 'text'],

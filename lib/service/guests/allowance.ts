@@ -16,7 +16,7 @@ import type { Table } from '../platform/table.ts';
 import { ERASED_REASON } from '../play/store/players.ts';
 import type { Guest } from './store.ts';
 import { GuestStore } from './store.ts';
-import type { Counted, Usage } from './usage.ts';
+import type { Counted, Offered, Usage } from './usage.ts';
 import { addOffers, countEntries } from './usage.ts';
 
 const DAY_MS = 86_400_000;
@@ -72,17 +72,17 @@ export class Allowance {
     return spentOn === this.#day && spent >= PLAY_PRICE * Math.max(LEAST_PLAYS, this.#limit);
   }
 
-  /** For each of these outcomes that fits the day, from the first on: whether its level had been offered. */
-  preview(outcomes: readonly Outcome[]): boolean[] {
+  /** For each of these outcomes that fits the day, from the first on: why its level had been offered, if it had. */
+  preview(outcomes: readonly Outcome[]): Counted['offered'] {
     return this.#count(outcomes).offered;
   }
 
   /** Counts the entries that fit, notes the offers and charges the request, in one write. It answers as `preview` does. */
   commit(
     entries: readonly object[],
-    offers: readonly string[] = [],
+    offers: readonly Offered[] = [],
     confirmed: readonly Outcome[] = [],
-  ): Promise<boolean[]> {
+  ): Promise<Counted['offered']> {
     const hashes = confirmed.map((outcome) => this.#hash(outcome));
     return retry("counting a guest's outcomes", async () => {
       const { usage, offered } = this.#count(entries);

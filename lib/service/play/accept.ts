@@ -6,6 +6,7 @@ import { hasImplausibleTime, IMPLAUSIBLE_TIME_REASON } from '../../core/outcome.
 import { verdictOn } from '../../core/science/answers.ts';
 import { DEFAULT_POOL } from '../../core/selection/constants.ts';
 import { Allowance, OVER_OUTCOMES } from '../guests/allowance.ts';
+import type { Counted, Offered } from '../guests/usage.ts';
 import { rejectionSchema } from '../http/rejection.ts';
 import type { Call } from '../http/route.ts';
 import type { Intake, Submitted } from './intake.ts';
@@ -32,7 +33,7 @@ export function receiptOf({ caller }: Call): Receipt {
 export async function findUnoffered(
   { game }: Call,
   outcomes: readonly Outcome[],
-  offered: readonly boolean[] | undefined,
+  offered: Counted['offered'] | undefined,
   readLevel: LevelReader,
 ): Promise<string[]> {
   const ids: string[] = [];
@@ -49,12 +50,15 @@ export async function enqueue(
   { fresh, confirmed }: Intake,
   receipt: Receipt,
   readLevel: LevelReader,
-  offers: readonly string[] = [],
+  offers: readonly Offered[] = [],
 ): Promise<string[]> {
   const allowance = Allowance.of(call);
   const offered = await allowance?.commit(fresh, offers, confirmed);
   // Those that fit are taken, or an outbox that holds more than a day's worth would never empty.
-  const outcomes = fresh.slice(0, offered?.length);
+  const outcomes = fresh.slice(0, offered?.length).map((outcome, index) => {
+    const reason = outcome.reason ?? offered?.[index];
+    return reason ? { ...outcome, reason } : outcome;
+  });
   const unoffered = await findUnoffered(call, outcomes, offered, readLevel);
   await call.services.outcomes.send(playerMessages(call.game, { outcomes, unoffered }, receipt));
   if (allowance && outcomes.length < fresh.length) throw allowance.refusal(OVER_OUTCOMES);

@@ -103,7 +103,7 @@ export const nextRoute: Route = defineRoute({
 
     const selecting = select();
     // A guest's outcomes wait for the pick, so that one write can hold both them and the offers.
-    const offers = allowance && (await selecting).reply.levels.map((offer) => offer.id);
+    const offers = allowance && (await selecting).reply.levels;
     const sending = enqueue(call, intake, receipt, readLevel, offers);
     await settleAll<unknown>([selecting, sending]);
     const [{ reply, cycles }, unoffered] = [await selecting, await sending];

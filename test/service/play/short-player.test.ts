@@ -29,7 +29,15 @@ async function play(preset, perWrite) {
   for (let turn = 0; turn < 71; turn++) {
     const level = createLevel(rules, `level-${turn}`.padEnd(36, '-'), turn);
     const [time, result] = [NOW + turn * 40_000, turn % 3 ? 'win' : 'loss'];
-    const outcome = { id: randomUUID(), player: state.id, level: level.id, result, time, seconds: 31 };
+    const outcome = {
+      id: randomUUID(),
+      player: state.id,
+      level: level.id,
+      result,
+      time,
+      seconds: 31,
+      reason: 'repeating',
+    };
     const step = applyToPlayer(rules, state, level, outcome, { receivedAt: time, key: '0123456789abcdef' });
     state = step.player;
     if (last.push([logId(UID, outcome), step.record]) < perWrite) continue;
