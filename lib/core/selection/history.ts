@@ -20,6 +20,10 @@ export function addPlay(plays: Plays | undefined, ordinal: number, result: Resul
   return next;
 }
 
+export function lastPlayed(plays: Plays | undefined): number | undefined {
+  return plays?.[0] === undefined ? undefined : ordinalOf(plays[0]);
+}
+
 export function wasJustPlayed(plays: Plays, ordinal: number): boolean {
   const place = plays.findIndex((entry) => ordinalOf(entry) === ordinal);
   return place >= 0 && place < JUST_PLAYED;

@@ -189,7 +189,12 @@ ${FROM_LEVELS}
 
 export function tableViews(dialect: Dialect): Record<TableName, string> {
   const from = (table: TableName, json: string): string =>
-    select(table, ({ name, stored, type }) => (stored ? dialect.field(json, stored, type) : quote(name)));
+    select(table, ({ name, stored, type }) => {
+      if (!stored) return quote(name);
+      const value = dialect.field(json, stored, type);
+      // A player's state leaves out a count of 0.
+      return stored.startsWith('tally.') ? `coalesce(${value}, 0)` : value;
+    });
   return {
     outcomes: outcomesView(dialect),
     players: `${from('players', 'state')}\nFROM raw_players`,

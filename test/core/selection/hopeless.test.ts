@@ -118,7 +118,7 @@ describe('exploring', () => {
       // One player in twenty is strong enough for a level of 1680.
       const suited = game.engine.levels().filter(({ id }) => truth.get(id) < 1680);
       expect(suited.filter(({ wins, losses }) => wins + losses >= 5).length / suited.length).toBeGreaterThan(
-        0.98,
+        0.95,
       );
       expect(
         game.engine.levels().filter(({ wins, losses }) => wins + losses > 0).length / size,

@@ -5,11 +5,13 @@ import type { OutcomeRecord } from '../../../core/outcome.ts';
 import type { Player } from '../../../core/player.ts';
 import type { Rating } from '../../../core/rating/model.ts';
 import { DEFAULT_POOL } from '../../../core/selection/constants.ts';
+import { lastPlayed } from '../../../core/selection/history.ts';
 import type { Entity } from '../../platform/fold.ts';
 
 type Whole = Entity<Player, OutcomeRecord>;
 
 const USUAL_PLAYER = { tutorial: '' };
+const USUAL_TALLY = { skips: 0, done: 0 };
 const USUAL_SEEN = { pool: DEFAULT_POOL, cycle: 0, spilled: false };
 
 const USUAL_RECORD = { counts: true };
@@ -23,7 +25,11 @@ const sameRating = (a: Rating, b: Rating): boolean => a.rating === b.rating && a
 export function shorten({ state, last, ...entity }: Whole): Entity<unknown, unknown> {
   return {
     ...entity,
-    state: { ...without(state, USUAL_PLAYER), seen: state.seen.map((seen) => without(seen, USUAL_SEEN)) },
+    state: {
+      ...without(state, { ...USUAL_PLAYER, lastLevel: lastPlayed(state.plays) }),
+      tally: without(state.tally, USUAL_TALLY),
+      seen: state.seen.map((seen) => without(seen, USUAL_SEEN)),
+    },
     last: last.map(([id, { outcome, after, ...record }]) => [
       id,
       {
@@ -40,7 +46,13 @@ export function restore({ state, last, ...entity }: Whole): Whole {
   const { rating, deviation } = state.estimate;
   return {
     ...entity,
-    state: { ...USUAL_PLAYER, ...state, seen: state.seen.map((seen) => ({ ...USUAL_SEEN, ...seen })) },
+    state: {
+      ...USUAL_PLAYER,
+      lastLevel: lastPlayed(state.plays),
+      ...state,
+      tally: { ...USUAL_TALLY, ...state.tally },
+      seen: state.seen.map((seen) => ({ ...USUAL_SEEN, ...seen })),
+    },
     last: last.map(([id, record]) => [
       id,
       {
