@@ -17,9 +17,9 @@ interface Game {
 }
 
 const GAMES: Game[] = [
-  { poolSize: 70, players: 3000 },
-  { poolSize: 200, players: 4000 },
-  { poolSize: 500, players: 6000 },
+  { poolSize: 70, players: 2000 },
+  { poolSize: 200, players: 3000 },
+  { poolSize: 500, players: 5000 },
 ].flatMap((pool) =>
   [
     { desiredWinRate: 0.6, learning: 150 },
@@ -30,9 +30,9 @@ const GAMES: Game[] = [
 );
 
 /** Levels for every player, rated exactly. What gap is left comes from not knowing the player. */
-const PERFECT_POOL: LevelEdit[] = range(300).map((index) => ({
+const PERFECT_POOL: LevelEdit[] = range(1000).map((index) => ({
   id: `level-${index}`,
-  rating: 400 + 7 * index,
+  rating: 400 + 2 * index,
   deviation: 0,
 }));
 
@@ -68,7 +68,7 @@ export function compareInWorlds(seeds: number): void {
     const ours = runs({});
     const paradox = runs({ preset: 'paradox' });
     const glicko = runs({ model: { name: 'glicko2' } });
-    const perfect = runs({ policy: 'closest', explore: 0, placement: 0 }, PERFECT_POOL);
+    const perfect = runs({ policy: 'closest', explore: 0, placement: 0, tooHard: null }, PERFECT_POOL);
     printRow(
       world.poolSize,
       desiredWinRate,
