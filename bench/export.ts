@@ -11,7 +11,7 @@ import { resolveSettings } from '../lib/core/settings.ts';
 import { type TypedItem, writeFullExport } from '../lib/local/table-export.ts';
 import { settingsKey } from '../lib/service/games/store/games.ts';
 import { hashId, mainKey } from '../lib/service/platform/keys.ts';
-import { LEVEL_ITEM, PLAYER_ITEM } from '../lib/service/play/store/items.ts';
+import { PLAY_ITEMS } from '../lib/service/play/store/items.ts';
 import { logKey } from '../lib/service/play/store/log-ids.ts';
 
 const size = Number(process.argv[2] ?? 1_000_000);
@@ -38,12 +38,12 @@ function* items(): Generator<TypedItem> {
   for (let index = 0; index < LEVELS; index++) {
     const id = `level-${index}`;
     const state = JSON.stringify({ level: { id, estimate: rating() } });
-    yield item('level', mainKey(LEVEL_ITEM, UID, hashId(UID, id)), { state });
+    yield item('level', mainKey(PLAY_ITEMS.level, UID, hashId(UID, id)), { state });
   }
   for (let index = 0, left = size; left > 0; index++) {
     const [player, arm] = [`player-${index}`, ARMS[index % ARMS.length]];
     const hash = hashId(UID, player);
-    const main = mainKey(PLAYER_ITEM, UID, hash);
+    const main = mainKey(PLAY_ITEMS.player, UID, hash);
     const enrolledAt = Date.UTC(2025, 0, 1) + Math.floor(random() * 3e10);
     const segment = index % 3 === 0 ? 'casual' : 'hardcore';
     const entry = JSON.stringify({ player, experiment: 'curves', arm, enrolledAt, segment });

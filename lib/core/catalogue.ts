@@ -1,8 +1,6 @@
 import { InputError } from './input.ts';
-import type { Level, LevelEdit } from './level.ts';
-import { createLevel, editLevel, isServable } from './level.ts';
-import type { Rules } from './rules.ts';
-import { allServedPools } from './rules.ts';
+import { createLevel, editLevel, isServable, type Level, type LevelEdit } from './level.ts';
+import { allServedPools, type Rules } from './rules.ts';
 import { labelFault } from './science/answers.ts';
 import { DEFAULT_POOL } from './selection/constants.ts';
 

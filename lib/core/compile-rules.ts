@@ -1,8 +1,6 @@
 // Apart from rules.ts, since resolving each arm's settings needs every schema. A cold handler does without.
-import type { Rules } from './rules.ts';
-import { compileOwnRules } from './rules.ts';
-import type { Settings } from './settings.ts';
-import { settingsOfArm } from './settings.ts';
+import { compileOwnRules, type Rules } from './rules.ts';
+import { type Settings, settingsOfArm } from './settings.ts';
 
 export function compileRules(settings: Settings, version: number): Rules {
   const own = compileOwnRules(settings, version);

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { InputError, idSchema } from './input.ts';
-import type { OutcomeRecord } from './outcome.ts';
-import { type QueuedOutcome, reportedOutcomeSchema } from './outcome.ts';
+import { type OutcomeRecord, type QueuedOutcome, reportedOutcomeSchema } from './outcome.ts';
 import { hashText } from './random.ts';
 
 export const gradeSchema = z.strictObject({

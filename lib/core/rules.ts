@@ -1,8 +1,7 @@
 import type { Question } from './consensus/settings.ts';
 import type { Model, Rating, Terms } from './rating/model.ts';
 import { createModel } from './rating/models.ts';
-import type { ScienceState } from './science/state.ts';
-import { NO_SCIENCE } from './science/state.ts';
+import { NO_SCIENCE, type ScienceState } from './science/state.ts';
 import { DEFAULT_POOL } from './selection/constants.ts';
 import type { PoolSettings } from './selection/settings.ts';
 import type { SkillChain } from './selection/skills.ts';

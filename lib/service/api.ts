@@ -1,7 +1,6 @@
 import { admit } from './budget/admission.ts';
 import { withAllowance } from './guests/allowance.ts';
-import type { HttpHandler } from './http/handler.ts';
-import { createHandler } from './http/handler.ts';
+import { createHandler, type HttpHandler } from './http/handler.ts';
 import type { Services } from './platform/services.ts';
 import { nextRoute } from './play/next.ts';
 import { reportRoute } from './play/outcomes.ts';

@@ -1,11 +1,8 @@
 // The two queues' Lambdas, and the consumer of each type of message. Rare work is loaded on first use.
 
-import type { RemovalMessage } from './erasure/messages.ts';
-import { removalMessageSchema } from './erasure/messages.ts';
-import type { MatchMessage } from './matching/messages.ts';
-import { matchMessageSchema } from './matching/messages.ts';
-import type { Consumer, QueueHandler } from './platform/consumer.ts';
-import { createQueueHandler } from './platform/consumer.ts';
+import { type RemovalMessage, removalMessageSchema } from './erasure/messages.ts';
+import { type MatchMessage, matchMessageSchema } from './matching/messages.ts';
+import { type Consumer, createQueueHandler, type QueueHandler } from './platform/consumer.ts';
 import type { Services } from './platform/services.ts';
 import { levelConsumer } from './play/rate-levels.ts';
 import { createPlayerConsumer } from './play/rate-players.ts';

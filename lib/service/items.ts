@@ -1,18 +1,18 @@
-import * as budget from './budget/items.ts';
-import * as games from './games/store/items.ts';
-import * as guests from './guests/items.ts';
-import * as matching from './matching/items.ts';
-import * as play from './play/store/items.ts';
-import * as repair from './repair/items.ts';
-import * as science from './science/store/items.ts';
+import { BUDGET_ITEMS } from './budget/items.ts';
+import { GAME_ITEMS } from './games/store/items.ts';
+import { GUEST_ITEMS } from './guests/items.ts';
+import { MATCHING_ITEMS } from './matching/items.ts';
+import { PLAY_ITEMS } from './play/store/items.ts';
+import { REPAIR_ITEMS } from './repair/items.ts';
+import { SCIENCE_ITEMS } from './science/store/items.ts';
 
 /** Every type of item in the table. Deletion, erasure and exports work from this list. */
 export const ITEMS = Object.values({
-  ...budget,
-  ...games,
-  ...guests,
-  ...matching,
-  ...play,
-  ...repair,
-  ...science,
+  ...BUDGET_ITEMS,
+  ...GAME_ITEMS,
+  ...GUEST_ITEMS,
+  ...MATCHING_ITEMS,
+  ...PLAY_ITEMS,
+  ...REPAIR_ITEMS,
+  ...SCIENCE_ITEMS,
 });

@@ -35,7 +35,7 @@ it.each(FIXTURES)('opens %s and plays on', async (fixture) => {
   for (const [name, { key, publicKey, guest, recoveryCode, outcomes, replies }] of Object.entries(games)) {
     const game = callerFor(runtime, name, key);
     const { version: _, ...settings } = await game.get('');
-    expect(settings, 'raise the version of SETTINGS_ITEM').toEqual(
+    expect(settings, 'raise the version of GAME_ITEMS.settings').toEqual(
       JSON.parse(JSON.stringify(resolveSettings(settings))),
     );
     expect(await game.post('/outcomes', { outcomes })).toEqual({ accepted: outcomes.length, rejected: [] });

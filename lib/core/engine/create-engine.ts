@@ -2,19 +2,29 @@ import * as z from 'zod';
 import { checkEdits } from '../catalogue.ts';
 import { type Grade, gradeOutcome, gradeSchema, REGRADE_REASON, sameGrade } from '../grade.ts';
 import { InputError, idSchema, parseInput } from '../input.ts';
-import type { Level } from '../level.ts';
-import { type LevelEdit, levelEditSchema } from '../level.ts';
-import type { OutcomeRecord, QueuedOutcome } from '../outcome.ts';
-import { CONFLICT_REASON, type Outcome, outcomeSchema, sameOutcome } from '../outcome.ts';
+import { type Level, type LevelEdit, levelEditSchema } from '../level.ts';
+import {
+  CONFLICT_REASON,
+  type Outcome,
+  type OutcomeRecord,
+  outcomeSchema,
+  type QueuedOutcome,
+  sameOutcome,
+} from '../outcome.ts';
 import { answerFault } from '../science/answers.ts';
-import type { Decision } from '../science/decisions.ts';
-import { applyDecision, decisionSchema } from '../science/decisions.ts';
+import { applyDecision, type Decision, decisionSchema } from '../science/decisions.ts';
 import { gradesOwed } from '../science/votes.ts';
 import { type NextReply, type NextRequest, nextRequestSchema } from '../selection/reply.ts';
 import { resolveSettings, type Settings, type SettingsInput } from '../settings.ts';
 import { MemoryGame } from './memory-game.ts';
-import type { AnswerView } from './views.ts';
-import { type LevelView, type PlayerView, viewAnswer, viewLevel, viewPlayer } from './views.ts';
+import {
+  type AnswerView,
+  type LevelView,
+  type PlayerView,
+  viewAnswer,
+  viewLevel,
+  viewPlayer,
+} from './views.ts';
 
 /** One game in memory, under the same rules as the service. Bad input throws an `InputError` and changes nothing. */
 export interface Engine {

@@ -1,8 +1,7 @@
 import type { Level } from '../level.ts';
 import type { Judgement, Moves, QueuedOutcome, Receipt } from '../outcome.ts';
 import type { Player } from '../player.ts';
-import type { Rules } from '../rules.ts';
-import { isFrozen } from '../rules.ts';
+import { isFrozen, type Rules } from '../rules.ts';
 import { verdictOn, weighAnswer } from '../science/answers.ts';
 
 /** How an outcome reached the player's side. */

@@ -1,8 +1,14 @@
 import type { Level } from '../level.ts';
-import type { Listing, TaskGroup } from '../selection/listing.ts';
-import { groupOf, type Ordering, type Place, placeLevel, toListing } from '../selection/listing.ts';
-import type { Page } from '../selection/source.ts';
-import { GROUP_SAMPLE } from '../selection/source.ts';
+import {
+  groupOf,
+  type Listing,
+  type Ordering,
+  type Place,
+  placeLevel,
+  type TaskGroup,
+  toListing,
+} from '../selection/listing.ts';
+import { GROUP_SAMPLE, type Page } from '../selection/source.ts';
 import { MemoryIndex } from './memory-index.ts';
 
 /** A game's levels, with each index built when first asked for, so that a replay pays for none. */

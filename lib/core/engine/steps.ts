@@ -1,10 +1,15 @@
 import { clamp } from '../arithmetic.ts';
 import { withBit } from '../bitmap.ts';
 import { addToProfile } from '../components/profile.ts';
-import type { Level } from '../level.ts';
-import { copyLevel, countedResults } from '../level.ts';
-import type { Judgement } from '../outcome.ts';
-import { asRated, creditOf, type OutcomeRecord, playedAt, type QueuedOutcome } from '../outcome.ts';
+import { copyLevel, countedResults, type Level } from '../level.ts';
+import {
+  asRated,
+  creditOf,
+  type Judgement,
+  type OutcomeRecord,
+  playedAt,
+  type QueuedOutcome,
+} from '../outcome.ts';
 import { copyPlayer, FIRST_RUN, type Player, type Run } from '../player.ts';
 import type { Rating, Terms } from '../rating/model.ts';
 import { hasTag, tagOf, withTag } from '../recent.ts';
@@ -23,8 +28,7 @@ import {
 } from '../selection/seen.ts';
 import { grantSkills } from '../selection/skills.ts';
 import { addResult, countResults } from '../tally.ts';
-import type { Arrival } from './judge.ts';
-import { judge } from './judge.ts';
+import { type Arrival, judge } from './judge.ts';
 
 export interface PlayerStep {
   player: Player;

@@ -4,8 +4,7 @@ import { idSchema } from '../input.ts';
 import { countedResults, isRetired, type Level } from '../level.ts';
 import type { Outcome } from '../outcome.ts';
 import type { Player } from '../player.ts';
-import type { Task } from '../science/task.ts';
-import { TASK_STATES } from '../science/task.ts';
+import { TASK_STATES, type Task } from '../science/task.ts';
 import type { CountedAnswer } from '../science/votes.ts';
 
 const ratedViewSchema = z.object({

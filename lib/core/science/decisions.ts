@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { InputError, idSchema } from '../input.ts';
-import type { Level } from '../level.ts';
-import { editLevel } from '../level.ts';
+import { editLevel, type Level } from '../level.ts';
 import type { Rules } from '../rules.ts';
 import { labelFault } from './answers.ts';
 import { decideTask, reopenTask } from './task.ts';

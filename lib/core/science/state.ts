@@ -1,8 +1,7 @@
 import type { Crowd } from '../consensus/crowd.ts';
 import type { Question } from '../consensus/settings.ts';
 import { hashText } from '../random.ts';
-import type { Recent } from '../recent.ts';
-import { hasTag, tagOf, withTag } from '../recent.ts';
+import { hasTag, type Recent, tagOf, withTag } from '../recent.ts';
 
 /** What a game knows of its science as a whole. */
 export interface ScienceState {

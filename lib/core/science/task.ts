@@ -1,6 +1,5 @@
 // A task's life: it takes votes until it is sure or out of answers, unless an expert steps in.
-import type { Belief } from '../consensus/belief.ts';
-import { addVote, conclude, disagreement } from '../consensus/belief.ts';
+import { addVote, type Belief, conclude, disagreement } from '../consensus/belief.ts';
 import type { Crowd } from '../consensus/crowd.ts';
 import type { Question } from '../consensus/settings.ts';
 import type { Vote } from '../consensus/vote.ts';

@@ -9,10 +9,8 @@ import { gradeOutcome } from '../grade.ts';
 import type { Level } from '../level.ts';
 import type { OutcomeRecord, QueuedOutcome } from '../outcome.ts';
 import type { Rules } from '../rules.ts';
-import type { ScienceState } from './state.ts';
-import { hasGoldFor, ofPool, withPool } from './state.ts';
-import type { Cast, TaskRules } from './task.ts';
-import { castVote, isSettled, recountTask } from './task.ts';
+import { hasGoldFor, ofPool, type ScienceState, withPool } from './state.ts';
+import { type Cast, castVote, isSettled, recountTask, type TaskRules } from './task.ts';
 
 /** A logged answer that counted for its task, with its place in the level's order. */
 export interface CountedAnswer {

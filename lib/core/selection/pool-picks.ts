@@ -1,5 +1,4 @@
-import type { Level } from '../level.ts';
-import { resultsToGo } from '../level.ts';
+import { type Level, resultsToGo } from '../level.ts';
 import { createRandom, scramble } from '../random.ts';
 import type { PolicyName } from './constants.ts';
 import { exploring, mayExplore } from './exploring.ts';

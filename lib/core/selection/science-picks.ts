@@ -1,8 +1,7 @@
 // What a pool with consensus adds to any policy, which is gold, and its own policy: finish what has been started.
 
 import type { Question } from '../consensus/settings.ts';
-import type { Volunteer } from '../consensus/volunteer.ts';
-import { accuracyOf, goldShare } from '../consensus/volunteer.ts';
+import { accuracyOf, goldShare, type Volunteer } from '../consensus/volunteer.ts';
 import type { Level } from '../level.ts';
 import { createPlayer } from '../player.ts';
 import { hashText } from '../random.ts';
@@ -10,13 +9,10 @@ import { POINTS_PER_LOGIT } from '../rating/model.ts';
 import { isProvenOnGold } from '../science/answers.ts';
 import { ofPool } from '../science/state.ts';
 import { needsProof } from '../science/votes.ts';
-import type { Listing, TaskGroup } from './listing.ts';
-import { groupOf, TOP_BUCKET } from './listing.ts';
+import { groupOf, type Listing, type TaskGroup, TOP_BUCKET } from './listing.ts';
 import type { Finder, Picker } from './picker.ts';
-import type { Policy } from './policies.ts';
-import { RANDOM } from './policies.ts';
-import type { Steps } from './source.ts';
-import { read } from './source.ts';
+import { type Policy, RANDOM } from './policies.ts';
+import { read, type Steps } from './source.ts';
 import { holdOneOf } from './spread.ts';
 
 /** Once this many contested tasks wait, there are too few strong volunteers, and anyone may have them. */

@@ -1,8 +1,7 @@
 import { createLevel } from '../level.ts';
 import { FIRST_RUN, type Player } from '../player.ts';
 import { hashText } from '../random.ts';
-import type { Rules } from '../rules.ts';
-import { servedPools } from '../rules.ts';
+import { type Rules, servedPools } from '../rules.ts';
 import { createForecaster } from './forecaster.ts';
 import { pickOpeners } from './openers.ts';
 import type { Ask, Pick, Picker } from './picker.ts';
@@ -10,8 +9,7 @@ import { widenings } from './policies.ts';
 import { drawThroughGates } from './pools.ts';
 import type { NextReply, Offer } from './reply.ts';
 import { type Cycle, isRepeat, seenIn } from './seen.ts';
-import type { LevelSource, Steps } from './source.ts';
-import { read } from './source.ts';
+import { type LevelSource, read, type Steps } from './source.ts';
 
 export interface Selection {
   /** Without the levels' data, which the caller adds. */

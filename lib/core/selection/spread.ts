@@ -1,11 +1,9 @@
 // Players who ask together must not all be sent to the level that needs one result, or that has the fewest.
 
-import type { Level } from '../level.ts';
-import { resultsToGo } from '../level.ts';
+import { type Level, resultsToGo } from '../level.ts';
 import { MAX_HOLDERS } from './holds.ts';
 import type { Finder, Picker } from './picker.ts';
-import type { Steps } from './source.ts';
-import { read } from './source.ts';
+import { read, type Steps } from './source.ts';
 
 /** How many other levels each further search tries, when someone else holds the one picked. */
 const SWAPS = [1, 3, 9, 18];

@@ -1,9 +1,5 @@
-import { defineItem } from '../platform/items.ts';
+import { defineItems } from '../platform/items.ts';
 
-export const BUDGET_ITEM = defineItem({
-  type: 'budget',
-  version: 1,
-  deletion: 'outlives-games',
-  erasure: 'names-no-player',
-  exported: false,
+export const BUDGET_ITEMS = defineItems({
+  budget: { version: 1, deletion: 'outlives-games', erasure: 'names-no-player', exported: false },
 });

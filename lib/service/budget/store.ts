@@ -2,13 +2,12 @@ import type { Game } from '../games/store/games.ts';
 import { SET_STAMP } from '../platform/items.ts';
 import { MAIN } from '../platform/keys.ts';
 import { Store } from '../platform/store.ts';
-import type { Attributes, Key } from '../platform/table.ts';
-import { BUDGET_ITEM } from './items.ts';
+import type { Key } from '../platform/table.ts';
+import { BUDGET_ITEMS } from './items.ts';
 import { Ledger, NO_GAME, type Payer, type Spending } from './ledger.ts';
 
 const SHARES = 'budget#shares';
 const GAME_PREFIX = 'game#';
-const PAGE_SIZE = 1000;
 
 const monthPartition = (month: string): string => `budget#${month}`;
 
@@ -25,7 +24,7 @@ export class BudgetStore extends Store {
     const key = { pk: monthPartition(month), sk: game === NO_GAME ? MAIN : GAME_PREFIX + game };
     const update = {
       text: `SET ${SET_STAMP} ADD #${callers} :amount`,
-      values: { ...BUDGET_ITEM.stampValues, ':amount': amount },
+      values: { ...BUDGET_ITEMS.budget.stampValues, ':amount': amount },
     };
     return Number((await this.table.update(key, update, true))[callers]);
   }
@@ -44,7 +43,7 @@ export class BudgetStore extends Store {
   }
 
   async giveShare({ name, uid }: Pick<Game, 'name' | 'uid'>): Promise<void> {
-    await this.table.put({ pk: SHARES, sk: uid, ...BUDGET_ITEM.stamp, game: name });
+    await this.table.put({ pk: SHARES, sk: uid, ...BUDGET_ITEMS.budget.stamp, game: name });
   }
 
   endShare(uid: string): Promise<void> {
@@ -52,13 +51,6 @@ export class BudgetStore extends Store {
   }
 
   async #all<Item>(partition: string): Promise<Item[]> {
-    const items: Item[] = [];
-    let after: Attributes | undefined;
-    do {
-      const page = await this.table.query({ partition, limit: PAGE_SIZE, after });
-      items.push(...page.items.map((item) => BUDGET_ITEM.open<Item>(item)));
-      after = page.after;
-    } while (after);
-    return items;
+    return (await this.table.queryAll({ partition })).map((item) => BUDGET_ITEMS.budget.open<Item>(item));
   }
 }

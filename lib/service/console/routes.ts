@@ -31,12 +31,10 @@ export const overviewRoutes: Route[] = [
     path: '/overview',
     summary: "Read the console's figures. In a large game they come from a sample of fixed size.",
     roles: ['server', 'read'],
-    whenBudgetSpent: 'admin-only',
     query: z.strictObject({
       pool: slugSchema.optional().describe('By default, the largest.'),
       level: idSchema.optional().describe('A level to flag, whether or not it is in the sample.'),
     }),
-    status: 200,
     reply: overviewSchema,
     async handle({ services: { table }, game, query }) {
       const { uid } = game;

@@ -11,7 +11,6 @@ export const statusRoute: Route = defineRoute({
     'Count queued and dead-lettered messages, of all games together. On AWS the counts are approximate.',
   roles: ['server', 'read'],
   whenBudgetSpent: 'open',
-  status: 200,
   reply: z.object({
     pending: z.int().describe('0 when all queued work is done.'),
     deadLetters: z.int(),

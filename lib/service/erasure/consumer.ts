@@ -1,11 +1,9 @@
 import { BudgetStore } from '../budget/store.ts';
 import { GameStore } from '../games/store/games.ts';
-import type { Delivery, Invocation } from '../platform/consumer.ts';
-import { isolate } from '../platform/consumer.ts';
+import { type Delivery, type Invocation, isolate } from '../platform/consumer.ts';
 import type { Services } from '../platform/services.ts';
 import { erasePlayer } from './erase.ts';
-import type { RemovalMessage } from './messages.ts';
-import { eraseMessage } from './messages.ts';
+import { eraseMessage, type RemovalMessage } from './messages.ts';
 import { purgeGame } from './purge.ts';
 
 export async function remove(

@@ -3,8 +3,7 @@ import { idSchema } from '../../core/input.ts';
 import { GameStore } from '../games/store/games.ts';
 import { Allowance } from '../guests/allowance.ts';
 import { assertMayActFor } from '../http/credentials.ts';
-import type { Route } from '../http/route.ts';
-import { defineRoute } from '../http/route.ts';
+import { defineRoute, type Route } from '../http/route.ts';
 import { hashId } from '../platform/keys.ts';
 import { erasePlayer } from './erase.ts';
 import { eraseMessage, purgeMessage } from './messages.ts';
@@ -43,7 +42,6 @@ export const erasureRoutes: Route[] = [
     path: '',
     summary: 'Delete a game with its keys, levels, players and log.',
     roles: [],
-    whenBudgetSpent: 'admin-only',
     status: 204,
     async handle({ services, game }) {
       // In this order, a failure in between cannot leave a deleted game's data behind.

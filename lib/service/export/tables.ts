@@ -1,4 +1,5 @@
 // The one list of columns. Athena's views, DuckDB's views, and the CSV and Parquet files are all made from it.
+import type { Outcome } from '../../core/outcome.ts';
 
 /** `json` is JSON text, `list` is text joined with semicolons, and a `flag` is never empty. */
 export type ColumnType = 'text' | 'number' | 'integer' | 'flag' | 'time' | 'json' | 'list';
@@ -41,23 +42,31 @@ function ratingColumns(prefix: string): Column[] {
 
 const GAME = derived('game', 'text');
 
+/** A new field of an outcome does not compile until it has a column.  */
+const OUTCOME_COLUMNS: Record<keyof Outcome, ColumnType> = {
+  player: 'text',
+  level: 'text',
+  result: 'text',
+  id: 'text',
+  time: 'time',
+  credit: 'number',
+  seconds: 'number',
+  moves: 'number',
+  score: 'number',
+  components: 'json',
+  data: 'json',
+  answer: 'text',
+  reason: 'text',
+};
+
+const outcomeColumns = under('outcome.', Object.entries(OUTCOME_COLUMNS));
+/** Later ones go further right, so that a script that reads columns by position still works. */
+const FIRST_OUTCOME_COLUMNS = 11;
+
 export const TABLES = {
   outcomes: [
     GAME,
-    ...under('outcome.', [
-      ['player', 'text'],
-      ['level', 'text'],
-      ['result', 'text'],
-      ['id', 'text'],
-      ['time', 'time'],
-      ['credit', 'number'],
-      ['seconds', 'number'],
-      ['moves', 'number'],
-      ['score', 'number'],
-      ['components', 'json'],
-      ['data', 'json'],
-      ['reason', 'text'],
-    ]),
+    ...outcomeColumns.slice(0, FIRST_OUTCOME_COLUMNS),
     ...under('', [
       ['experiment', 'text'],
       ['arm', 'text'],
@@ -75,7 +84,7 @@ export const TABLES = {
     ]),
     derived('rated', 'flag'),
     derived('graded', 'flag'),
-    ...under('outcome.', [['answer', 'text']]),
+    ...outcomeColumns.slice(FIRST_OUTCOME_COLUMNS),
     ...under('', [['verdict', 'text']]),
     derived('counts', 'flag'),
   ],

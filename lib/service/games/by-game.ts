@@ -2,8 +2,7 @@ import { sum } from 'd3-array';
 import { groupBy } from '../platform/batching.ts';
 import { type Delivery, isolate } from '../platform/consumer.ts';
 import type { Table } from '../platform/table.ts';
-import type { Game } from './store/games.ts';
-import { GameStore } from './store/games.ts';
+import { type Game, GameStore } from './store/games.ts';
 
 export interface Addressed {
   game: string;

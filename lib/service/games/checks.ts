@@ -1,8 +1,7 @@
 // Changes of settings that would spoil what a game already holds.
 
 import { compileRules } from '../../core/compile-rules.ts';
-import type { Rules } from '../../core/rules.ts';
-import { allServedPools } from '../../core/rules.ts';
+import { allServedPools, type Rules } from '../../core/rules.ts';
 import { ofPool } from '../../core/science/state.ts';
 import { NEEDS } from '../../core/science/task.ts';
 import type { Settings } from '../../core/settings.ts';

@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { KEY_ROLES, mintKey } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
-import type { StoredKey } from './store/api-keys.ts';
-import { ApiKeyStore } from './store/api-keys.ts';
+import { ApiKeyStore, type StoredKey } from './store/api-keys.ts';
 
 const keySchema = z.object({ id: z.string(), role: z.enum(KEY_ROLES), createdAt: z.iso.datetime() });
 
@@ -17,7 +16,6 @@ export const keyRoutes: Route[] = [
     path: '/keys',
     summary: 'Create a key. It is shown only this once.',
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({ role: z.enum(KEY_ROLES) }),
     status: 201,
     reply: keySchema.extend({ key: z.string() }),
@@ -33,9 +31,7 @@ export const keyRoutes: Route[] = [
     path: '/keys',
     summary: "List a game's keys.",
     roles: [],
-    whenBudgetSpent: 'admin-only',
     query: pageQuerySchema,
-    status: 200,
     reply: pageOf(keySchema),
     async handle({ services, game, query }) {
       const { items, cursor } = await ApiKeyStore.of(services.table).list(game.uid, query);
@@ -47,7 +43,6 @@ export const keyRoutes: Route[] = [
     path: '/keys',
     summary: 'Revoke a key.',
     roles: [],
-    whenBudgetSpent: 'admin-only',
     query: z.strictObject({ id: z.string().min(1).max(64) }),
     status: 204,
     async handle({ services: { table }, game, query }) {

@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { resolveSettings, settingsInputSchema, settingsSchema } from '../../core/settings.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { checkChange } from './checks.ts';
-import type { Game } from './store/games.ts';
-import { GameStore } from './store/games.ts';
+import { type Game, GameStore } from './store/games.ts';
 
 const gameSchema = settingsSchema
   .extend({ version: z.int().describe('Rises with every change.') })
@@ -19,11 +18,9 @@ export const gameRoutes: Route[] = [
     path: '',
     summary: 'Create a game, or replace its settings. What is left out comes from the preset.',
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: settingsInputSchema.extend({
       version: z.int().optional().describe('Ignored, so that a GET can be sent back.'),
     }),
-    status: 200,
     reply: gameSchema,
     async handle({ services: { table }, gameName, body: { version: _, ...input } }) {
       const settings = resolveSettings(input);
@@ -38,8 +35,6 @@ export const gameRoutes: Route[] = [
     path: '',
     summary: "Read a game's settings.",
     roles: ['server', 'read'],
-    whenBudgetSpent: 'admin-only',
-    status: 200,
     reply: gameSchema,
     handle: async ({ game }) => viewGame(game),
   }),

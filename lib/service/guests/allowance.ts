@@ -8,16 +8,13 @@ import type { Caller } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import type { Access, Call, Route } from '../http/route.ts';
 import { digest } from '../platform/digest.ts';
-import type { Tab } from '../platform/meter.ts';
-import { tabs } from '../platform/meter.ts';
+import { type Tab, tabs } from '../platform/meter.ts';
 import { REQUEST_PRICES } from '../platform/prices.ts';
 import { retry } from '../platform/retry.ts';
 import type { Table } from '../platform/table.ts';
 import { ERASED_REASON } from '../play/store/players.ts';
-import type { Guest } from './store.ts';
-import { GuestStore } from './store.ts';
-import type { Counted, Offered, Usage } from './usage.ts';
-import { addOffers, countEntries } from './usage.ts';
+import { type Guest, GuestStore } from './store.ts';
+import { addOffers, type Counted, countEntries, type Offered, type Usage } from './usage.ts';
 
 const DAY_MS = 86_400_000;
 /** Short enough to keep the guest within one write unit. A collision only lets one outcome go uncounted. */

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { assertMayActFor } from '../http/credentials.ts';
-import type { ProblemKind } from '../http/problem.ts';
-import { Problem } from '../http/problem.ts';
+import { Problem, type ProblemKind } from '../http/problem.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
 import { retry } from '../platform/retry.ts';
 import { ERASED_REASON, PlayerStore } from '../play/store/players.ts';
@@ -9,8 +8,7 @@ import { chargeRenewal } from './allowance.ts';
 import { verifyAccount } from './open-id.ts';
 import { mintCode, newGuestId, readCode } from './recovery-codes.ts';
 import { SigningKeyStore } from './signing-keys.ts';
-import type { LinkResult } from './store.ts';
-import { GuestStore } from './store.ts';
+import { GuestStore, type LinkResult } from './store.ts';
 import { signToken, TOKEN_SECONDS } from './tokens.ts';
 
 /** A guest keeps its first recovery code, and those of this many sign-ins. */
@@ -103,7 +101,6 @@ export const guestRoutes: Route[] = [
         error: 'body: must have either recoveryCode or idToken',
       },
     ),
-    status: 200,
     reply: sessionSchema,
     async handle(call) {
       const { body } = call;
@@ -119,12 +116,10 @@ export const guestRoutes: Route[] = [
     path: '/guests/links',
     summary: 'Link an account to a guest, who keeps their id and history and can then sign in with it.',
     roles: ['guest'],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({
       idToken: idTokenSchema,
       recoveryCode: codeSchema.describe('Required, so that a stolen token cannot be made to last.'),
     }),
-    status: 200,
     reply: z.object({ player: z.string() }),
     async handle(call) {
       const { services, game, caller, body } = call;
@@ -144,7 +139,6 @@ export const guestRoutes: Route[] = [
     path: '/signing-keys',
     summary: "Rotate the key that signs guests' tokens. Earlier tokens stay valid until they expire.",
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({
       revoke: z
         .boolean()

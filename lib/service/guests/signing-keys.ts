@@ -4,7 +4,7 @@ import { followsWrite } from '../platform/items.ts';
 import { singletonKey } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
 import { CACHE_MS, Store } from '../platform/store.ts';
-import { SIGNING_KEYS_ITEM } from './items.ts';
+import { GUEST_ITEMS } from './items.ts';
 
 /** One half of a signing key. The other is the admin key, so an export of the table can sign nothing. */
 export interface Salt {
@@ -59,15 +59,15 @@ export class SigningKeyStore extends Store {
   async #push(uid: string, { writes, salts }: Ring): Promise<Salt | undefined> {
     const salt = newSalt();
     const ring = { writes: writes + 1, salts: [salt, ...salts] };
-    const item = { ...singletonKey(SIGNING_KEYS_ITEM, uid), ...SIGNING_KEYS_ITEM.stamp, ...ring };
+    const item = { ...singletonKey(GUEST_ITEMS.signingKeys, uid), ...GUEST_ITEMS.signingKeys.stamp, ...ring };
     if (!(await this.table.put(item, followsWrite(ring.writes)))) return undefined;
     this.#cache.set(uid, ring);
     return salt;
   }
 
   async #load(uid: string): Promise<Ring> {
-    const item = await this.table.get(singletonKey(SIGNING_KEYS_ITEM, uid), 'strong');
-    const ring = item ? SIGNING_KEYS_ITEM.open<Ring>(item) : { writes: 0, salts: [] };
+    const item = await this.table.get(singletonKey(GUEST_ITEMS.signingKeys, uid), 'strong');
+    const ring = item ? GUEST_ITEMS.signingKeys.open<Ring>(item) : { writes: 0, salts: [] };
     // A slow read must not put back what a rotation replaced.
     if ((this.#cache.peek(uid)?.writes ?? 0) <= ring.writes) this.#cache.set(uid, ring);
     return ring;

@@ -2,7 +2,7 @@ import { followsWrite } from '../platform/items.ts';
 import { hashId, listedItem, mainKey } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
 import { Store } from '../platform/store.ts';
-import { GUEST_ITEM, IDENTITY_ITEM } from './items.ts';
+import { GUEST_ITEMS } from './items.ts';
 import type { Usage } from './usage.ts';
 
 export interface Guest {
@@ -38,16 +38,16 @@ export class GuestStore extends Store {
   }
 
   async #byHash(uid: string, hash: string): Promise<Guest | undefined> {
-    const item = await this.table.get(mainKey(GUEST_ITEM, uid, hash), 'strong');
+    const item = await this.table.get(mainKey(GUEST_ITEMS.guest, uid, hash), 'strong');
     if (!item) return undefined;
-    const { writes, codes, links, usage, spent, spentOn } = GUEST_ITEM.open<Guest>(item);
+    const { writes, codes, links, usage, spent, spentOn } = GUEST_ITEMS.guest.open<Guest>(item);
     return { writes, codes, links, usage, spent, spentOn };
   }
 
   /** Stores the write after `guest.writes`. False if someone else wrote first, or the guest was erased. */
   write(uid: string, player: string, guest: Guest): Promise<boolean> {
     const writes = guest.writes + 1;
-    const item = { ...listedItem(GUEST_ITEM, uid, hashId(uid, player)), ...guest, writes };
+    const item = { ...listedItem(GUEST_ITEMS.guest, uid, hashId(uid, player)), ...guest, writes };
     return this.table.put(item, followsWrite(writes));
   }
 
@@ -70,7 +70,7 @@ export class GuestStore extends Store {
       values: { ':day': day, ':cost': Math.ceil(cost), ...(usage && { ':usage': usage, ':writes': writes }) },
     };
     return this.table.updateIf(
-      mainKey(GUEST_ITEM, uid, hashId(uid, player)),
+      mainKey(GUEST_ITEMS.guest, uid, hashId(uid, player)),
       update,
       usage ? followsWrite(writes) : { text: 'attribute_exists(#writes)' },
     );
@@ -84,7 +84,7 @@ export class GuestStore extends Store {
   /** An account belongs to the first guest that links it. */
   async link(uid: string, player: string, account: Account): Promise<LinkResult> {
     const hash = hashAccount(uid, account);
-    const key = mainKey(IDENTITY_ITEM, uid, hash);
+    const key = mainKey(GUEST_ITEMS.identity, uid, hash);
     if (((await this.#owner(uid, hash)) ?? player) !== player) return 'taken';
 
     // The guest notes the link first, so that erasure finds it whenever this stops.
@@ -99,7 +99,7 @@ export class GuestStore extends Store {
     if (noted !== 'linked') return noted;
 
     const claimed = await this.table.put(
-      { ...listedItem(IDENTITY_ITEM, uid, hash), player },
+      { ...listedItem(GUEST_ITEMS.identity, uid, hash), player },
       { text: 'attribute_not_exists(#pk) OR #player = :player', values: { ':player': player } },
     );
     if (!claimed) return 'taken';
@@ -113,7 +113,7 @@ export class GuestStore extends Store {
     const guest = await this.#byHash(uid, playerHash);
     if (!guest) return;
     await this.#unlink(uid, playerHash, guest);
-    await this.table.deleteAll([mainKey(GUEST_ITEM, uid, playerHash)]);
+    await this.table.deleteAll([mainKey(GUEST_ITEMS.guest, uid, playerHash)]);
     // Again, for a link that was being made meanwhile.
     await this.#unlink(uid, playerHash, guest);
   }
@@ -121,11 +121,11 @@ export class GuestStore extends Store {
   async #unlink(uid: string, playerHash: string, { links }: Guest): Promise<void> {
     const owners = await Promise.all(links.map((hash) => this.#owner(uid, hash)));
     const own = links.filter((_, index) => hashId(uid, owners[index] ?? '') === playerHash);
-    await this.table.deleteAll(own.map((hash) => mainKey(IDENTITY_ITEM, uid, hash)));
+    await this.table.deleteAll(own.map((hash) => mainKey(GUEST_ITEMS.identity, uid, hash)));
   }
 
   async #owner(uid: string, hash: string): Promise<string | undefined> {
-    const item = await this.table.get(mainKey(IDENTITY_ITEM, uid, hash), 'strong');
-    return item && IDENTITY_ITEM.open<{ player: string }>(item).player;
+    const item = await this.table.get(mainKey(GUEST_ITEMS.identity, uid, hash), 'strong');
+    return item && GUEST_ITEMS.identity.open<{ player: string }>(item).player;
   }
 }

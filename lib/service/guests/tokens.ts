@@ -2,8 +2,7 @@ import { hkdfSync } from 'node:crypto';
 import { errors, type JWTHeaderParameters, jwtVerify, SignJWT } from 'jose';
 import type { Game } from '../games/store/games.ts';
 import type { Services } from '../platform/services.ts';
-import type { Salt } from './signing-keys.ts';
-import { SigningKeyStore } from './signing-keys.ts';
+import { type Salt, SigningKeyStore } from './signing-keys.ts';
 
 export const TOKEN_SECONDS = 3600;
 const ALGORITHM = 'HS256';

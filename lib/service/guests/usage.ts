@@ -1,5 +1,4 @@
-import type { Recent } from '../../core/recent.ts';
-import { hasTag, TAG_LENGTH, tagOf, withoutTag, withTag } from '../../core/recent.ts';
+import { hasTag, type Recent, TAG_LENGTH, tagOf, withoutTag, withTag } from '../../core/recent.ts';
 import { REASONS, type Reason } from '../../core/selection/constants.ts';
 
 /** What a guest has sent on one UTC day, and what they have been offered. */

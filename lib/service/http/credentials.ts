@@ -1,10 +1,8 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import type { StoredKey } from '../games/store/api-keys.ts';
-import { ApiKeyStore } from '../games/store/api-keys.ts';
+import { ApiKeyStore, type StoredKey } from '../games/store/api-keys.ts';
 import type { Game } from '../games/store/games.ts';
 import type { Services } from '../platform/services.ts';
-import type { ProblemKind } from './problem.ts';
-import { Problem } from './problem.ts';
+import { Problem, type ProblemKind } from './problem.ts';
 
 export const KEY_ROLES = ['server', 'read', 'expert', 'public'] as const satisfies StoredKey['role'][];
 export type Role = 'admin' | 'guest' | StoredKey['role'];

@@ -5,8 +5,7 @@ import { parseMessage } from '../../core/json.ts';
 import { GameStore } from '../games/store/games.ts';
 import type { Services } from '../platform/services.ts';
 import { answerPreflight, corsHeaders, isPreflight } from './cors.ts';
-import type { TokenVerifier } from './credentials.ts';
-import { authenticate } from './credentials.ts';
+import { authenticate, type TokenVerifier } from './credentials.ts';
 import { Problem } from './problem.ts';
 import type { Access, Route } from './route.ts';
 

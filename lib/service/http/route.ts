@@ -6,29 +6,11 @@ import type { Caller, Role } from './credentials.ts';
 import { Problem } from './problem.ts';
 
 /** A request that has been authenticated and allowed. */
-export class Call<Query = unknown, Body = unknown> {
-  readonly services: Services;
-  readonly caller: Caller;
-  readonly gameName: string;
-  readonly query: Query;
-  readonly body: Body;
-  readonly #game: Game | undefined;
-
-  constructor({ services, caller, gameName, game }: Access, query: Query, body: Body) {
-    this.services = services;
-    this.caller = caller;
-    this.gameName = gameName;
-    this.query = query;
-    this.body = body;
-    this.#game = game;
-  }
-
-  /** Answers 404 if there is none. */
-  get game(): Game {
-    if (!this.#game)
-      throw new Problem('no-such-game', `There is no game named ${this.gameName}. PUT it first.`);
-    return this.#game;
-  }
+export interface Call<Query = unknown, Body = unknown> extends Access {
+  query: Query;
+  body: Body;
+  /** Reading it answers 404 if there is none. */
+  readonly game: Game;
 }
 
 export interface Access {
@@ -46,17 +28,19 @@ interface RouteSpec<Query extends z.ZodType, Body extends z.ZodType, Reply exten
   summary: string;
   /** The admin key may always call it, and an expert's wherever a read key may. */
   roles: readonly Role[];
-  /** Who may call it once the month's budget is spent: nobody, the admin, or all its roles. */
-  whenBudgetSpent: 'closed' | 'admin-only' | 'open';
+  /** Who may call it once the month's budget is spent: nobody, all its roles, or by default the admin alone. */
+  whenBudgetSpent?: 'closed' | 'admin-only' | 'open';
   query?: Query;
   body?: Body;
-  status: number;
+  /** 200 by default. */
+  status?: number;
   /** Absent for a reply with no body. */
   reply?: Reply;
   handle(call: Call<z.output<Query>, z.output<Body>>): Promise<z.output<Reply>>;
 }
 
 export interface Route extends Omit<RouteSpec<z.ZodType, z.ZodType, z.ZodType>, 'handle'> {
+  status: number;
   run(access: Access, query: unknown, body: unknown): Promise<unknown>;
 }
 
@@ -70,10 +54,21 @@ export function defineRoute<
   const parse = <Schema extends z.ZodType>(schema: Schema | undefined, input: unknown): z.output<Schema> =>
     (schema && parseInput(schema, input)) as z.output<Schema>;
   return {
+    status: 200,
+    whenBudgetSpent: 'admin-only',
     ...spec,
     roles: spec.roles.includes('read') ? [...spec.roles, 'expert'] : spec.roles,
     path: GAME_PATH + spec.path,
-    run: (access, query, body) => handle(new Call(access, parse(spec.query, query), parse(spec.body, body))),
+    run: (access, query, body) =>
+      handle({
+        ...access,
+        query: parse(spec.query, query),
+        body: parse(spec.body, body),
+        get game() {
+          if (access.game) return access.game;
+          throw new Problem('no-such-game', `There is no game named ${access.gameName}. PUT it first.`);
+        },
+      }),
   };
 }
 

@@ -3,7 +3,7 @@ import { hashText } from '../../core/random.ts';
 import { memoize } from '../platform/batching.ts';
 import { hashId, listedItem, MAIN } from '../platform/keys.ts';
 import type { Attributes, Key, Table } from '../platform/table.ts';
-import { PLATFORM_ITEM, POINTER_ITEM } from './items.ts';
+import { MATCHING_ITEMS } from './items.ts';
 import type { Round, Ticket } from './store.ts';
 
 /** A round's place in the directory. */
@@ -84,7 +84,7 @@ export class PlatformBoard {
 
   constructor(table: Table, uid: string, platform: string) {
     this.#table = table;
-    this.#head = listedItem(PLATFORM_ITEM, uid, hashId(uid, platform));
+    this.#head = listedItem(MATCHING_ITEMS.platform, uid, hashId(uid, platform));
   }
 
   /** A range that several tickets want is read once. */
@@ -110,7 +110,7 @@ export class PlatformBoard {
     if (!this.#isListed && !(await this.has(MAIN))) await this.#table.put(this.#head);
     this.#isListed = true;
     await this.#table.putAll(
-      Array.from(new Set(keys), (key) => ({ ...this.#key(key), ...POINTER_ITEM.stamp })),
+      Array.from(new Set(keys), (key) => ({ ...this.#key(key), ...MATCHING_ITEMS.pointer.stamp })),
     );
   }
 

@@ -16,7 +16,6 @@ export const groupRoutes: Route[] = [
     path: '/groups',
     summary: 'Put players in groups of like style and skill, for their tickets to be matched by.',
     roles: ['server'],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({
       id: idSchema.describe('Names the publication. It moves a player once, so sending it again is safe.'),
       groups: z
@@ -27,7 +26,6 @@ export const groupRoutes: Route[] = [
           'must name each player once',
         ),
     }),
-    status: 200,
     reply: z.object({
       accepted: z.int().describe('Repeats count as accepted.'),
       rejected: z.array(z.object({ player: idSchema, reason: z.string() })),
@@ -54,9 +52,7 @@ export const groupRoutes: Route[] = [
     path: '/groups',
     summary: "Read a player's latest published group.",
     roles: ['server', 'read'],
-    whenBudgetSpent: 'admin-only',
     query: z.strictObject({ player: idSchema }),
-    status: 200,
     reply: membershipSchema,
     async handle({ services: { table }, game, query: { player } }) {
       const state = await JournalStore.of(table).shownState<{ group: string }>({

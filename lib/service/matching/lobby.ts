@@ -8,8 +8,7 @@ import { retry } from '../platform/retry.ts';
 import type { Table } from '../platform/table.ts';
 import { TombstoneStore } from '../play/store/tombstones.ts';
 import { PlatformBoard, postingKey, waiterKey } from './board.ts';
-import type { Round, Seat, Ticket } from './store.ts';
-import { RoundStore } from './store.ts';
+import { type Round, RoundStore, type Seat, type Ticket } from './store.ts';
 
 export const TICKET_STATUSES = ['waiting', 'matched', 'cancelled', 'left', 'expired'] as const;
 

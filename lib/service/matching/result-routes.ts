@@ -47,7 +47,6 @@ export const resultRoutes: Route[] = [
         .array(z.unknown().describe('{round, player, kills, seconds, level?, mode?, role?, vehicle?}'))
         .max(MAX_RESULTS_PER_REQUEST),
     }),
-    status: 200,
     reply: z.object({
       accepted: z.int(),
       rejected: z.array(
@@ -72,9 +71,7 @@ export const resultRoutes: Route[] = [
     path: '/rounds/averages',
     summary: "Read a player's recent skill and favourites. A guest may read only their own.",
     roles: ['server', 'read', 'guest'],
-    whenBudgetSpent: 'admin-only',
     query: z.strictObject({ player: idSchema }),
-    status: 200,
     reply: averagesSchema.extend({
       player: z.string(),
       rounds: z.int().describe('All that were ever counted.'),

@@ -5,8 +5,7 @@ import { Problem } from '../http/problem.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
 import { announce, entrantShape, fields, lobbyOf } from './requests.ts';
 import { leaveRound, registerRound } from './rounds.ts';
-import type { Round } from './store.ts';
-import { RoundStore } from './store.ts';
+import { type Round, RoundStore } from './store.ts';
 import { joinRound } from './tickets.ts';
 
 const MAX_ROUNDS_PER_REQUEST = 500;
@@ -51,7 +50,6 @@ export const rosterRoutes: Route[] = [
     path: '/rounds',
     summary: 'Register, edit or close rounds.',
     roles: ['server'],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({
       rounds: z
         .array(registrationSchema)
@@ -61,7 +59,6 @@ export const rosterRoutes: Route[] = [
           'must not repeat an id',
         ),
     }),
-    status: 200,
     reply: z.object({
       accepted: z.int(),
       rejected: z.array(z.object({ index: z.int(), id: z.string(), reason: z.string() })),
@@ -90,9 +87,7 @@ export const rosterRoutes: Route[] = [
     path: '/rounds',
     summary: 'Read one round with its players, or without `id` a page of rounds.',
     roles: ['server', 'read'],
-    whenBudgetSpent: 'admin-only',
     query: pageQuerySchema.extend({ id: idSchema.optional() }),
-    status: 200,
     reply: z.union([roundSchema, pageOf(roundSchema)]),
     async handle(call) {
       const { services, game, query } = call;
@@ -111,9 +106,7 @@ export const rosterRoutes: Route[] = [
     path: '/rounds/joins',
     summary: 'Seat a player who came without a ticket. Any ticket or seat that they had ends.',
     roles: ['server'],
-    whenBudgetSpent: 'admin-only',
     body: fields({ round: idSchema, ...entrantShape }),
-    status: 200,
     reply: roundSchema,
     async handle(call) {
       const { round: id, ...entrant } = call.body;
@@ -127,7 +120,6 @@ export const rosterRoutes: Route[] = [
     path: '/rounds/leaves',
     summary: 'Free the seats of players who have left a round. Waiting tickets refill them.',
     roles: ['server'],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({ round: idSchema, players: z.array(idSchema).max(MAX_SEATS) }),
     status: 204,
     async handle(call) {

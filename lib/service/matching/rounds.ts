@@ -1,7 +1,6 @@
 import { retry } from '../platform/retry.ts';
 import type { Lobby } from './lobby.ts';
-import type { Registration, Round } from './store.ts';
-import { RoundStore } from './store.ts';
+import { type Registration, type Round, RoundStore } from './store.ts';
 
 type Given = Omit<Registration, 'registeredAt'>;
 

@@ -5,8 +5,8 @@ import { hashId, listedItem, mainKey, partition } from '../platform/keys.ts';
 import { type ListPage, listItems, type PageRequest } from '../platform/lists.ts';
 import { Store } from '../platform/store.ts';
 import type { Attributes, Key } from '../platform/table.ts';
-import { PLAYER_ITEM } from '../play/store/items.ts';
-import { ROUND_ITEM, TICKET_ITEM } from './items.ts';
+import { PLAY_ITEMS } from '../play/store/items.ts';
+import { MATCHING_ITEMS } from './items.ts';
 
 export interface Seat extends Omit<Traits, 'level' | 'mode'> {
   player: string;
@@ -45,23 +45,27 @@ export interface Ticket {
 }
 
 function ticketKey(uid: string, hash: string): Key {
-  return { pk: partition(PLAYER_ITEM, uid, hash), sk: 'ticket' };
+  return { pk: partition(PLAY_ITEMS.player, uid, hash), sk: 'ticket' };
 }
 
 function openRound(item: Attributes): Round {
-  const { writes, state, seats } = ROUND_ITEM.open<{ writes: number; state: string; seats: string }>(item);
+  const { writes, state, seats } = MATCHING_ITEMS.round.open<{
+    writes: number;
+    state: string;
+    seats: string;
+  }>(item);
   return Object.assign(JSON.parse(state), { writes, seats: () => JSON.parse(seats) });
 }
 
 /** Rounds and tickets, by the hash of their id or player. Each write is conditional on the one before. */
 export class RoundStore extends Store {
   async get(uid: string, hash: string): Promise<Round | undefined> {
-    const item = await this.table.get(mainKey(ROUND_ITEM, uid, hash), 'strong');
+    const item = await this.table.get(mainKey(MATCHING_ITEMS.round, uid, hash), 'strong');
     return item && openRound(item);
   }
 
   list(uid: string, request: PageRequest): Promise<ListPage<Round>> {
-    return listItems(this.table, ROUND_ITEM, uid, request, openRound);
+    return listItems(this.table, MATCHING_ITEMS.round, uid, request, openRound);
   }
 
   /** `writes` is that of the round as it was read, or 0. Gives nothing if someone else wrote first. */
@@ -85,7 +89,7 @@ export class RoundStore extends Store {
     };
     const writes = round.writes + 1;
     const item = {
-      ...listedItem(ROUND_ITEM, uid, hash),
+      ...listedItem(MATCHING_ITEMS.round, uid, hash),
       writes,
       state: toJson(state),
       seats: JSON.stringify(seats),
@@ -98,7 +102,7 @@ export class RoundStore extends Store {
   async ticket(uid: string, hash: string): Promise<Ticket | undefined> {
     const item = await this.table.get(ticketKey(uid, hash), 'strong');
     if (!item) return undefined;
-    const { writes, state } = TICKET_ITEM.open<{ writes: number; state: string }>(item);
+    const { writes, state } = MATCHING_ITEMS.ticket.open<{ writes: number; state: string }>(item);
     return { ...JSON.parse(state), writes };
   }
 
@@ -106,7 +110,7 @@ export class RoundStore extends Store {
   writeTicket(uid: string, { writes, ...state }: Ticket): Promise<boolean> {
     const key = ticketKey(uid, hashId(uid, state.player));
     return this.table.put(
-      { ...key, ...TICKET_ITEM.stamp, writes: writes + 1, state: toJson(state) },
+      { ...key, ...MATCHING_ITEMS.ticket.stamp, writes: writes + 1, state: toJson(state) },
       followsWrite(writes + 1),
     );
   }

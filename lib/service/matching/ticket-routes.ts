@@ -128,9 +128,7 @@ export const ticketRoutes: Route[] = [
     path: '/tickets',
     summary: "Read a player's latest ticket. Polling one that waits lets its skill group widen.",
     roles: ['server', 'read', 'guest'],
-    whenBudgetSpent: 'admin-only',
     query: playerQuerySchema,
-    status: 200,
     reply: ticketSchema,
     async handle(call) {
       const { services, game, caller, query } = call;
@@ -158,7 +156,6 @@ export const ticketRoutes: Route[] = [
     path: '/tickets',
     summary: "Withdraw a player's ticket, and give up its seat if it has one.",
     roles: ['server', 'guest'],
-    whenBudgetSpent: 'admin-only',
     query: playerQuerySchema,
     status: 204,
     async handle(call) {
@@ -173,9 +170,7 @@ export const ticketRoutes: Route[] = [
     path: '/rounds/proposals',
     summary: 'List the rounds to start for the tickets that found no room, longest waiting first.',
     roles: ['server', 'read'],
-    whenBudgetSpent: 'admin-only',
     query: z.strictObject({ platform: labelSchema }),
-    status: 200,
     reply: z.object({ proposals: z.array(proposalSchema) }),
     async handle(call) {
       const lobby = lobbyOf(call);

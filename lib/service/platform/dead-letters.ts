@@ -1,8 +1,8 @@
 import { sum } from 'd3-array';
 import { pack } from './batching.ts';
 import { digest } from './digest.ts';
-import type { Incoming, Queue } from './queue.ts';
-import type { QueueName, Services } from './services.ts';
+import type { Incoming } from './queue.ts';
+import { QUEUE_NAMES, type QueueName, type Services } from './services.ts';
 
 export interface DeadLetter extends Incoming {
   queue: QueueName;
@@ -11,28 +11,19 @@ export interface DeadLetter extends Incoming {
 /** What it takes to show a hidden letter again. */
 export type HeldLetter = Pick<DeadLetter, 'queue' | 'receipt'>;
 
-interface QueuePair {
-  deadLetters: Queue;
-  /** Where its letters came from. */
-  source: Queue;
-}
-
 /** A page from one queue. It must leave most of the function's ten seconds for acting on the letters. */
 const PAGE = { letters: 200, bytes: 10_000_000, milliseconds: 2000 };
 
 /** Both dead-letter queues. SQS cannot show a message without hiding it, so letters are held and then let go. */
 export class DeadLetters {
-  readonly #pairs: [QueueName, QueuePair][];
+  readonly #services: Services;
 
   constructor(services: Services) {
-    this.#pairs = (['outcomes', 'evidence'] as const).map((name) => [
-      name,
-      { source: services[name], deadLetters: services.deadLetters[name] },
-    ]);
+    this.#services = services;
   }
 
   async count(): Promise<number> {
-    return sum(await Promise.all(this.#pairs.map(([, { deadLetters }]) => deadLetters.depth())));
+    return sum(await Promise.all(QUEUE_NAMES.map((name) => this.#services.deadLetters[name].depth())));
   }
 
   /** Hides a page of letters and gives them, oldest first. */
@@ -41,10 +32,10 @@ export class DeadLetters {
     // By id, since a standard queue may hand a message out twice, and only its latest receipt works.
     const letters = new Map<string, DeadLetter>();
     const more = await Promise.all(
-      this.#pairs.map(async ([queue, { deadLetters }]) => {
+      QUEUE_NAMES.map(async (queue) => {
         let [count, bytes] = [0, 0];
         do {
-          const received = await deadLetters.receive(seconds);
+          const received = await this.#services.deadLetters[queue].receive(seconds);
           if (received.length === 0) return false;
           for (const letter of received) {
             letters.set(letter.id, { ...letter, queue });
@@ -59,19 +50,19 @@ export class DeadLetters {
   }
 
   release(holds: readonly HeldLetter[]): Promise<void> {
-    return this.#byQueue(holds, ({ deadLetters }, own) => deadLetters.release(receiptsOf(own)));
+    return this.#byQueue(holds, (name, own) => this.#services.deadLetters[name].release(receiptsOf(own)));
   }
 
   discard(letters: readonly DeadLetter[]): Promise<void> {
-    return this.#byQueue(letters, ({ deadLetters }, own) => deadLetters.delete(receiptsOf(own)));
+    return this.#byQueue(letters, (name, own) => this.#services.deadLetters[name].delete(receiptsOf(own)));
   }
 
   /** Sends before it deletes: a failure in between leaves a duplicate, which the fold drops. */
   async replay(letters: readonly DeadLetter[]): Promise<void> {
-    await this.#byQueue(letters, async ({ source }, own) => {
+    await this.#byQueue(letters, async (name, own) => {
       // One call after another, which keeps a player's letters in order.
       for (const batch of pack(own, 10)) {
-        await source.send(
+        await this.#services[name].send(
           batch.map(({ id, body, group }) => ({
             body,
             // Under its first deduplication id, SQS would drop a letter replayed within five minutes.
@@ -85,10 +76,10 @@ export class DeadLetters {
 
   async #byQueue<Item extends HeldLetter>(
     items: readonly Item[],
-    act: (pair: QueuePair, own: Item[]) => Promise<void>,
+    act: (name: QueueName, own: Item[]) => Promise<void>,
   ): Promise<void> {
     const own = (name: QueueName): Item[] => items.filter(({ queue }) => queue === name);
-    await Promise.all(this.#pairs.map(([name, pair]) => act(pair, own(name))));
+    await Promise.all(QUEUE_NAMES.map((name) => act(name, own(name))));
   }
 }
 

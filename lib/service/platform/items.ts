@@ -2,7 +2,6 @@ import type { Attributes, Expression } from './table.ts';
 
 /** What a feature must say about each type of item that it stores. */
 export interface ItemPolicy {
-  type: string;
   /** Its format. An item of a higher one is refused, as happens briefly during a deployment. */
   version: number;
   /**
@@ -16,20 +15,22 @@ export interface ItemPolicy {
   exported: boolean;
 }
 
-export type ItemType<Policy extends ItemPolicy = ItemPolicy> = Policy & {
+export interface ItemType<Type = string> {
+  type: Type;
   /** The attributes that every item carries. */
   stamp: Attributes;
   /** The same, as the values of `SET_STAMP`. */
   stampValues: Attributes;
   open<Item>(item: Attributes): Item;
-};
+}
 
 export const SET_STAMP = '#type = :type, #version = :version';
 
-export function defineItem<const Policy extends ItemPolicy>(policy: Policy): ItemType<Policy> {
-  const { type, version } = policy;
+function defineItem(type: string, policy: ItemPolicy): ItemPolicy & ItemType {
+  const { version } = policy;
   return {
     ...policy,
+    type,
     stamp: { type, version },
     stampValues: { ':type': type, ':version': version },
     open<Item>(item: Attributes): Item {
@@ -39,6 +40,14 @@ export function defineItem<const Policy extends ItemPolicy>(policy: Policy): Ite
       );
     },
   };
+}
+
+/** Takes a feature's policies, by the `type` that each kind of item is stored with. */
+export function defineItems<const Policies extends Record<string, ItemPolicy>>(
+  policies: Policies,
+): { [Type in keyof Policies]: Policies[Type] & ItemType<Type> } {
+  const items = Object.entries(policies).map(([type, policy]) => [type, defineItem(type, policy)]);
+  return Object.fromEntries(items);
 }
 
 /**

@@ -1,5 +1,4 @@
-import type { Listed } from './keys.ts';
-import { listPartition, MAIN, partition, SHARDS, shardOf } from './keys.ts';
+import { type Listed, listPartition, MAIN, partition, SHARDS, shardOf } from './keys.ts';
 import { LIST_INDEX } from './layout.ts';
 import type { Attributes, Key, Table } from './table.ts';
 

@@ -2,7 +2,8 @@ import type { Queue } from './queue.ts';
 import type { Table } from './table.ts';
 import type { Telemetry } from './telemetry.ts';
 
-export type QueueName = 'outcomes' | 'evidence';
+export const QUEUE_NAMES = ['outcomes', 'evidence'] as const;
+export type QueueName = (typeof QUEUE_NAMES)[number];
 
 /** What a route or a consumer reaches AWS through. */
 export interface Services extends Record<QueueName, Queue> {

@@ -1,8 +1,12 @@
 // What `POST /outcomes` and `POST /next` both do with the outcomes that they have sorted.
 
 import * as z from 'zod';
-import type { Outcome, Receipt } from '../../core/outcome.ts';
-import { hasImplausibleTime, IMPLAUSIBLE_TIME_REASON } from '../../core/outcome.ts';
+import {
+  hasImplausibleTime,
+  IMPLAUSIBLE_TIME_REASON,
+  type Outcome,
+  type Receipt,
+} from '../../core/outcome.ts';
 import { verdictOn } from '../../core/science/answers.ts';
 import { DEFAULT_POOL } from '../../core/selection/constants.ts';
 import { Allowance, OVER_OUTCOMES } from '../guests/allowance.ts';

@@ -17,8 +17,7 @@ import type { LevelReader } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
 import { LogStore } from './store/log.ts';
 import { logId } from './store/log-ids.ts';
-import type { PlayerEntity } from './store/players.ts';
-import { ERASED, ERASED_REASON, PlayerStore } from './store/players.ts';
+import { ERASED, ERASED_REASON, type PlayerEntity, PlayerStore } from './store/players.ts';
 
 const MAX_OUTCOMES_PER_REQUEST = 100;
 

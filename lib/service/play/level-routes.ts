@@ -1,11 +1,9 @@
 import * as z from 'zod';
 import { checkEdits } from '../../core/catalogue.ts';
-import type { LevelView } from '../../core/engine/views.ts';
-import { levelViewSchema, viewLevel } from '../../core/engine/views.ts';
+import { type LevelView, levelViewSchema, viewLevel } from '../../core/engine/views.ts';
 import { idSchema, slugSchema } from '../../core/input.ts';
 import { type LevelEdit, levelEditSchema } from '../../core/level.ts';
-import type { TaskState } from '../../core/science/task.ts';
-import { NEEDS, TASK_STATES } from '../../core/science/task.ts';
+import { NEEDS, TASK_STATES, type TaskState } from '../../core/science/task.ts';
 import { Problem } from '../http/problem.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
 import { groupBy, settleAll } from '../platform/batching.ts';
@@ -13,8 +11,7 @@ import type { ListPage, PageRequest } from '../platform/lists.ts';
 import type { Table } from '../platform/table.ts';
 import { ScienceStore } from '../science/store/state.ts';
 import { LevelIndex } from './store/level-index.ts';
-import type { LevelEntity } from './store/levels.ts';
-import { LevelStore } from './store/levels.ts';
+import { type LevelEntity, LevelStore } from './store/levels.ts';
 import { LogStore } from './store/log.ts';
 import { TermStore } from './store/terms.ts';
 
@@ -49,7 +46,6 @@ export const levelRoutes: Route[] = [
     roles: ['server'],
     whenBudgetSpent: 'closed',
     body: z.strictObject({ levels: z.array(levelEditSchema).max(MAX_LEVELS_PER_REQUEST) }),
-    status: 200,
     reply: z.object({ added: z.int(), edited: z.int(), unchanged: z.int() }),
     async handle({ services: { table }, game, body }) {
       const { rules } = await TermStore.of(table).rulesOf(game, 'strong');
@@ -84,7 +80,6 @@ export const levelRoutes: Route[] = [
     summary:
       "Read one level with its data, or without `id` a page of levels, or of a pool's tasks in one state.",
     roles: ['server', 'read'],
-    whenBudgetSpent: 'admin-only',
     query: pageQuerySchema
       .extend({
         id: idSchema.optional(),
@@ -95,7 +90,6 @@ export const levelRoutes: Route[] = [
         ({ pool, state }) => (pool === undefined) === (state === undefined),
         '`pool` and `state` go together',
       ),
-    status: 200,
     reply: z.union([levelViewSchema, pageOf(levelViewSchema)]),
     async handle({ services: { table }, game: { uid }, query }) {
       const levels = LevelStore.of(table);

@@ -60,9 +60,7 @@ export const logRoute: Route = defineRoute({
   path: '/outcomes',
   summary: "Read a page of a player's log. Each page is sorted by `sequence`, but pages are in no order.",
   roles: ['server', 'read', 'guest'],
-  whenBudgetSpent: 'admin-only',
   query: pageQuerySchema.extend({ player: idSchema }),
-  status: 200,
   reply: pageOf(loggedOutcomeSchema),
   async handle({ services: { table }, game, caller, query }) {
     assertMayActFor(caller, query.player);
@@ -79,9 +77,7 @@ export const journalRoutes: Route[] = [
     path: '/journal',
     summary: "Read a page of a player's enrolments, waves, survey answers or round results, in no order.",
     roles: ['server', 'read'],
-    whenBudgetSpent: 'admin-only',
     query: pageQuerySchema.extend({ player: idSchema, kind: z.enum(JOURNAL_KINDS) }),
-    status: 200,
     reply: pageOf(z.unknown()),
     handle: ({ services: { table }, game, query: { player, kind, ...page } }) =>
       JournalStore.of(table).list({ game, player, kind }, page),

@@ -4,8 +4,7 @@ import { applyToPlayer } from '../../core/engine/steps.ts';
 import { enrol, rulesFor } from '../../core/experiments/enrolment.ts';
 import { createLevel } from '../../core/level.ts';
 import type { Outcome } from '../../core/outcome.ts';
-import type { Player } from '../../core/player.ts';
-import { startPlayer } from '../../core/player.ts';
+import { type Player, startPlayer } from '../../core/player.ts';
 import type { Rules } from '../../core/rules.ts';
 import { nextReplySchema, nextRequestSchema } from '../../core/selection/reply.ts';
 import type { Overflow } from '../../core/selection/seen.ts';
@@ -19,8 +18,7 @@ import { defineRoute, type Route } from '../http/route.ts';
 import { settleAll } from '../platform/batching.ts';
 import { acceptanceSchema, describeAcceptance, enqueue, findUnoffered, receiptOf } from './accept.ts';
 import { checkOutcomes, outcomeListSchema, playerReader, sortOutcomes } from './intake.ts';
-import type { LevelReader } from './store/level-source.ts';
-import { levelReader, levelSource } from './store/level-source.ts';
+import { type LevelReader, levelReader, levelSource } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
 import { playerMessage } from './store/messages.ts';
 import { ERASED, ERASED_REASON } from './store/players.ts';
@@ -41,7 +39,6 @@ export const nextRoute: Route = defineRoute({
       .default([])
       .describe('Those of this player that have not been confirmed yet.'),
   }),
-  status: 200,
   reply: nextReplySchema.extend({
     confirmed: z.array(z.string()).describe('The ids that the stored player holds. Stop sending them.'),
     ...acceptanceSchema.shape,

@@ -16,9 +16,7 @@ export const playerRoutes: Route[] = [
     path: '/players',
     summary: 'Read one player, or without `id` a page of players. A guest may read only their own.',
     roles: ['server', 'read', 'guest'],
-    whenBudgetSpent: 'admin-only',
     query: pageQuerySchema.extend({ id: idSchema.optional() }),
-    status: 200,
     reply: z.union([storedPlayerSchema, pageOf(storedPlayerSchema)]),
     async handle({ services: { table }, game, caller, query }) {
       const isGuest = caller.role === 'guest';

@@ -1,8 +1,7 @@
 import { sum } from 'd3-array';
 import type { Arrival } from '../../core/engine/judge.ts';
 import { applyToPlayer, recycle } from '../../core/engine/steps.ts';
-import type { Enrolment } from '../../core/experiments/enrolment.ts';
-import { enrolmentAt, rulesFor } from '../../core/experiments/enrolment.ts';
+import { type Enrolment, enrolmentAt, rulesFor } from '../../core/experiments/enrolment.ts';
 import { describeIssues } from '../../core/input.ts';
 import {
   CONFLICT_REASON,
@@ -18,24 +17,20 @@ import { readEnrolment } from '../experiments/enrolments.ts';
 import { byGame } from '../games/by-game.ts';
 import type { Game } from '../games/store/games.ts';
 import { groupBy, memoize } from '../platform/batching.ts';
-import type { Consumer } from '../platform/consumer.ts';
-import { type Delivery, isolate } from '../platform/consumer.ts';
+import { type Consumer, type Delivery, isolate } from '../platform/consumer.ts';
 import { fold, type Side } from '../platform/fold.ts';
 import type { Services } from '../platform/services.ts';
 import type { Consistency, Table } from '../platform/table.ts';
 import { mayOweGrades } from '../science/grading.ts';
-import type { Shortcut } from './quiet-game.ts';
-import { watchForQuiet } from './quiet-game.ts';
+import { type Shortcut, watchForQuiet } from './quiet-game.ts';
 import { rateLevelAtOnce } from './rate-levels.ts';
 import { ErasureEpoch } from './store/epoch.ts';
-import type { LevelEntity } from './store/levels.ts';
-import { LevelStore } from './store/levels.ts';
+import { type LevelEntity, LevelStore } from './store/levels.ts';
 import { LogStore } from './store/log.ts';
 import { logId } from './store/log-ids.ts';
 import { evidenceMessages, type PlayerMessage, playerMessageSchema } from './store/messages.ts';
 import { currentPlayer, ERASED, PlayerStore } from './store/players.ts';
-import type { LearnedRules } from './store/terms.ts';
-import { TermStore } from './store/terms.ts';
+import { type LearnedRules, TermStore } from './store/terms.ts';
 
 type PlayerInput = { player: string; delivery: Delivery<PlayerMessage> } & (
   | { id: string; outcome: QueuedOutcome; arrival: Arrival }

@@ -3,8 +3,7 @@ import { slugSchema } from '../../core/input.ts';
 import { GameStore } from '../games/store/games.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
 import { memoize } from '../platform/batching.ts';
-import type { DeadLetter } from '../platform/dead-letters.ts';
-import { DeadLetters } from '../platform/dead-letters.ts';
+import { type DeadLetter, DeadLetters } from '../platform/dead-letters.ts';
 
 /** A pass over the queues ends before the letters of its first page show again. */
 const PASS_SECONDS = 300;
@@ -104,9 +103,7 @@ export const deadLetterRoutes: Route[] = [
     summary:
       "List, replay or discard a page of a game's dead letters, and of those that name no existing game.",
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: passSchema,
-    status: 200,
     reply: pageSchema,
     async handle(call) {
       const redrive = new DeadLetters(call.services);
@@ -139,7 +136,6 @@ export const deadLetterRoutes: Route[] = [
     path: '/dead-letters/release',
     summary: 'Show again the dead letters that a page held. Otherwise that takes five and a half minutes.',
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({ held: holdsSchema.max(500) }),
     status: 204,
     handle: ({ services, body }) => new DeadLetters(services).release(body.held),

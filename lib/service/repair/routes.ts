@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { idSchema } from '../../core/input.ts';
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import { settingsSchema } from '../../core/settings.ts';
-import type { Game } from '../games/store/games.ts';
-import { GameStore } from '../games/store/games.ts';
+import { type Game, GameStore } from '../games/store/games.ts';
 import { Problem } from '../http/problem.ts';
 import { type Call, defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
 import { memoize } from '../platform/batching.ts';
@@ -22,8 +21,7 @@ import {
   stepSchema,
 } from './protocol.ts';
 import { takeStep } from './steps.ts';
-import type { Run } from './store.ts';
-import { RebuildStore } from './store.ts';
+import { RebuildStore, type Run } from './store.ts';
 import { recountLevel } from './subjects.ts';
 
 const FOR_THE_CLI = 'For `levelmatch void` and `levelmatch rebuild`, and may change with them:';
@@ -54,8 +52,6 @@ const rebuildRoutes: Route[] = [
     path: '/rebuild',
     summary: 'Read the generation in force, and the latest rebuild.',
     roles: [],
-    whenBudgetSpent: 'admin-only',
-    status: 200,
     reply: z.object({ generation: z.int(), run: runSchema.optional(), settings: settingsSchema }),
     async handle(call) {
       const game = await uncachedGame(call);
@@ -72,9 +68,7 @@ const rebuildRoutes: Route[] = [
     path: '/rebuild',
     summary: `${FOR_THE_CLI} take one step of a rebuild.`,
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: stepSchema,
-    status: 200,
     reply: runSchema,
     handle: async (call) => viewRun(await takeStep(call.services, await uncachedGame(call), call.body)),
   }),
@@ -86,9 +80,7 @@ const readingRoutes: Route[] = [
     path: '/repair/players',
     summary: `${FOR_THE_CLI} list players.`,
     roles: [],
-    whenBudgetSpent: 'admin-only',
     query: pageQuerySchema.extend({ generation: z.coerce.number().int().optional() }),
-    status: 200,
     reply: pageOf(z.unknown()),
     async handle({ services: { table }, game: { uid }, query: { generation, ...page } }) {
       const { items, cursor } = await PlayerStore.of(table).list(uid, page);
@@ -106,7 +98,6 @@ const readingRoutes: Route[] = [
     path: '/repair/levels',
     summary: `${FOR_THE_CLI} list levels.`,
     roles: [],
-    whenBudgetSpent: 'admin-only',
     query: pageQuerySchema.extend({
       voidsBefore: z.coerce
         .number()
@@ -114,7 +105,6 @@ const readingRoutes: Route[] = [
         .optional()
         .describe('For a replay: give each level its edits, and its task as the rebuild will leave it.'),
     }),
-    status: 200,
     reply: pageOf(z.unknown()),
     async handle({ services: { table }, game, query }) {
       const { uid } = game;
@@ -137,9 +127,7 @@ const readingRoutes: Route[] = [
     path: '/repair/logs',
     summary: `${FOR_THE_CLI} read a page each of several players' logs.`,
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({ reads: logReadsSchema }),
-    status: 200,
     reply: z.object({ pages: z.array(z.unknown()) }),
     async handle({ services: { table }, game: { uid }, body }) {
       const pages = body.reads.map(async ({ player: id, ...page }): Promise<LogPage> => {
@@ -162,7 +150,6 @@ const voidRoutes: Route[] = [
     path: '/repair/void',
     summary: 'Flag outcomes as void, or clear the flag. Ratings change at the next rebuild.',
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({
       outcomes: z.array(z.strictObject({ player: idSchema, id: idSchema })).max(MAX_PER_STEP),
       void: z.boolean(),
@@ -189,9 +176,7 @@ const voidRoutes: Route[] = [
     path: '/repair/exclude',
     summary: 'Exclude a player, who then plays on but moves no level, or include them again.',
     roles: [],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({ player: idSchema, excluded: z.boolean() }),
-    status: 200,
     reply: z.object({ outcomes: z.int().describe('How many the player has so far.') }),
     handle: ({ services: { table }, game, body }) =>
       retry('excluding a player', async () => {

@@ -1,6 +1,5 @@
 import { resolveSettings } from '../../core/settings.ts';
-import type { Game } from '../games/store/games.ts';
-import { GameStore } from '../games/store/games.ts';
+import { type Game, GameStore } from '../games/store/games.ts';
 import { Problem } from '../http/problem.ts';
 import { retry } from '../platform/retry.ts';
 import type { Services } from '../platform/services.ts';
@@ -10,8 +9,7 @@ import { LevelIndex } from '../play/store/level-index.ts';
 import { TermStore } from '../play/store/terms.ts';
 import { Migration } from './generation.ts';
 import type { Step } from './protocol.ts';
-import type { Run } from './store.ts';
-import { RebuildStore } from './store.ts';
+import { RebuildStore, type Run } from './store.ts';
 import { levelSubject, playerSubject } from './subjects.ts';
 
 type StepOf<Name> = Extract<Step, { step: Name }>;

@@ -4,8 +4,8 @@ import { hashId, partition, singletonKey } from '../platform/keys.ts';
 import { Store } from '../platform/store.ts';
 import type { Key } from '../platform/table.ts';
 import type { EntityType } from '../play/store/entities.ts';
-import { LEVEL_ITEM, PLAYER_ITEM } from '../play/store/items.ts';
-import { REBUILD_ITEM, SNAPSHOT_ITEM } from './items.ts';
+import { PLAY_ITEMS } from '../play/store/items.ts';
+import { REPAIR_ITEMS } from './items.ts';
 
 /** A game's latest rebuild or undo. */
 export interface Run extends GenerationStart {
@@ -40,22 +40,27 @@ export interface SnapshotAddress {
 
 function snapshotKey({ type, uid, id, slot }: SnapshotAddress): Key {
   return {
-    pk: partition(type === 'player' ? PLAYER_ITEM : LEVEL_ITEM, uid, hashId(uid, id)),
+    pk: partition(type === 'player' ? PLAY_ITEMS.player : PLAY_ITEMS.level, uid, hashId(uid, id)),
     sk: `snapshot#${slot}`,
   };
 }
 
 export class RebuildStore extends Store {
   async run(uid: string): Promise<{ run: Run | undefined; writes: number }> {
-    const item = await this.table.get(singletonKey(REBUILD_ITEM, uid), 'strong');
+    const item = await this.table.get(singletonKey(REPAIR_ITEMS.rebuild, uid), 'strong');
     if (!item) return { run: undefined, writes: 0 };
-    const { run, writes } = REBUILD_ITEM.open<{ run: string; writes: number }>(item);
+    const { run, writes } = REPAIR_ITEMS.rebuild.open<{ run: string; writes: number }>(item);
     return { run: JSON.parse(run), writes };
   }
 
   /** False if someone else wrote first. */
   writeRun(uid: string, run: Run, writes: number): Promise<boolean> {
-    const item = { ...singletonKey(REBUILD_ITEM, uid), ...REBUILD_ITEM.stamp, run: toJson(run), writes };
+    const item = {
+      ...singletonKey(REPAIR_ITEMS.rebuild, uid),
+      ...REPAIR_ITEMS.rebuild.stamp,
+      run: toJson(run),
+      writes,
+    };
     return this.table.put(item, followsWrite(writes));
   }
 
@@ -64,7 +69,7 @@ export class RebuildStore extends Store {
     if (item?.gen !== address.generation) return undefined;
     // `standing` is the stored name of the ratings.
     const { standing: ratings, ...rest } = JSON.parse(
-      SNAPSHOT_ITEM.open<{ snapshot: string }>(item).snapshot,
+      REPAIR_ITEMS.snapshot.open<{ snapshot: string }>(item).snapshot,
     );
     return { ratings, ...rest };
   }
@@ -75,7 +80,7 @@ export class RebuildStore extends Store {
     await this.table.put(
       {
         ...snapshotKey(address),
-        ...SNAPSHOT_ITEM.stamp,
+        ...REPAIR_ITEMS.snapshot.stamp,
         gen,
         snapshot: toJson({ standing: ratings, ...rest }),
       },

@@ -4,11 +4,9 @@ import { digest } from '../platform/digest.ts';
 import type { ListPage, PageRequest } from '../platform/lists.ts';
 import { Store } from '../platform/store.ts';
 import type { Attributes } from '../platform/table.ts';
-import type { LevelEntity } from '../play/store/levels.ts';
-import { besideLevel } from '../play/store/levels.ts';
-import type { LogEntry } from '../play/store/log.ts';
-import { LogStore } from '../play/store/log.ts';
-import { ANSWER_ITEM } from './store/items.ts';
+import { besideLevel, type LevelEntity } from '../play/store/levels.ts';
+import { type LogEntry, LogStore } from '../play/store/log.ts';
+import { SCIENCE_ITEMS } from './store/items.ts';
 
 export type StoredAnswer = CountedAnswer & LogEntry;
 
@@ -21,7 +19,7 @@ export class AnswerStore extends Store {
   add(uid: string, level: string, logIds: readonly string[]): Promise<void> {
     const pointers = logIds.map((id) => ({
       ...besideLevel(uid, level, ANSWER_PREFIX + digest(POINTER_HASH_LENGTH, id)),
-      ...ANSWER_ITEM.stamp,
+      ...SCIENCE_ITEMS.answer.stamp,
       id,
     }));
     return this.table.putAll(pointers);
@@ -58,7 +56,7 @@ export class AnswerStore extends Store {
     const unmarked = new Map(last);
     const found = await Promise.all(
       pointers.map(async (pointer) => {
-        const { id } = ANSWER_ITEM.open<{ id: string }>(pointer);
+        const { id } = SCIENCE_ITEMS.answer.open<{ id: string }>(pointer);
         const entry = await LogStore.of(this.table).find(uid, id);
         const position = entry?.position ?? unmarked.get(id);
         return entry && position && position <= state.position ? [{ ...entry, position }] : [];

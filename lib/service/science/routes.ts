@@ -2,11 +2,9 @@ import * as z from 'zod';
 import { answerViewSchema, viewAnswer } from '../../core/engine/views.ts';
 import { InputError, idSchema } from '../../core/input.ts';
 import type { Rules } from '../../core/rules.ts';
-import type { Decision } from '../../core/science/decisions.ts';
-import { applyDecision, decisionSchema } from '../../core/science/decisions.ts';
+import { applyDecision, type Decision, decisionSchema } from '../../core/science/decisions.ts';
 import { Problem } from '../http/problem.ts';
-import type { Call, Route } from '../http/route.ts';
-import { defineRoute, pageOf, pageQuerySchema } from '../http/route.ts';
+import { type Call, defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
 import { groupBy, settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
@@ -37,9 +35,7 @@ export const scienceRoutes: Route[] = [
     path: '/answers',
     summary: 'Read a page of the answers that counted for a task, with who gave each and its weight.',
     roles: ['server', 'read'],
-    whenBudgetSpent: 'admin-only',
     query: pageQuerySchema.extend({ level: idSchema }),
-    status: 200,
     reply: pageOf(answerViewSchema),
     async handle({ services: { table }, game: { uid }, query }) {
       const level = await LevelStore.of(table).get(uid, query.level, 'strong');
@@ -54,9 +50,7 @@ export const scienceRoutes: Route[] = [
     summary:
       "Give an expert's word on tasks: decide one, reopen it, or change a gold answer. It is safe to send again.",
     roles: ['server', 'expert'],
-    whenBudgetSpent: 'admin-only',
     body: z.strictObject({ decisions: z.array(decisionSchema).max(MAX_DECISIONS_PER_REQUEST) }),
-    status: 200,
     reply: z.object({
       accepted: z.int(),
       rejected: z.array(z.object({ index: z.int(), level: z.string(), reason: z.string() })),

@@ -100,7 +100,6 @@ const startRoute = defineRoute({
   roles: ['server', 'guest'],
   whenBudgetSpent: 'closed',
   body: waveVisitSchema,
-  status: 200,
   reply: waveStartSchema,
   async handle(call) {
     const { body: visit } = call;
@@ -120,7 +119,6 @@ const waveRoute = defineRoute({
   roles: ['server', 'guest'],
   whenBudgetSpent: 'closed',
   body: waveSchema,
-  status: 200,
   reply: difficultySchema,
   async handle(call) {
     const { services, game, body: wave } = call;
@@ -172,7 +170,6 @@ const surveyRoute = defineRoute({
   roles: ['server', 'guest'],
   whenBudgetSpent: 'closed',
   body: surveySchema,
-  status: 200,
   reply: surveyReceiptSchema,
   async handle(call) {
     const { services, game, body: survey } = call;

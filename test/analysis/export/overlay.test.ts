@@ -20,7 +20,7 @@ import { resolveSettings } from '../../../lib/core/settings.ts';
 import { writeExport, writeFullExport } from '../../../lib/local/table-export.ts';
 import { settingsKey } from '../../../lib/service/games/store/games.ts';
 import { hashId, mainKey } from '../../../lib/service/platform/keys.ts';
-import { PLAYER_ITEM } from '../../../lib/service/play/store/items.ts';
+import { PLAY_ITEMS } from '../../../lib/service/play/store/items.ts';
 import { logId, logKey } from '../../../lib/service/play/store/log-ids.ts';
 import { shorten } from '../../../lib/service/play/store/short-player.ts';
 import { run } from '../../cli/run.ts';
@@ -43,7 +43,7 @@ const recordOf = (player, id, data) => ({
   sequence: Number(id),
   receivedAt: 1,
 });
-const playerKey = (id) => mainKey(PLAYER_ITEM, 'u', hashId('u', id));
+const playerKey = (id) => mainKey(PLAY_ITEMS.player, 'u', hashId('u', id));
 const player = (id, last = []) =>
   item('player', {
     ...playerKey(id),

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { createQueueHandler } from '../../../lib/service/platform/consumer.ts';
 import { toJson } from '../../../lib/service/platform/items.ts';
 import { versionSchema } from '../../../lib/service/platform/messages.ts';
-import { PLAYER_ITEM } from '../../../lib/service/play/store/items.ts';
+import { PLAY_ITEMS } from '../../../lib/service/play/store/items.ts';
 
 const schema = z.object({ type: z.string(), version: versionSchema });
 
@@ -63,7 +63,7 @@ it('retries a message, and refuses an item, from a newer release', async () => {
   const { inbox, consume } = setUp();
   expect(await consume([['a', 1, '{"type":"test","version":99}']])).toEqual(['a']);
   expect(inbox.deadLetters.send).not.toHaveBeenCalled();
-  expect(() => PLAYER_ITEM.open({ type: 'player', version: 99 })).toThrow('version 99');
+  expect(() => PLAY_ITEMS.player.open({ type: 'player', version: 99 })).toThrow('version 99');
 });
 
 it('refuses to store NaN', () => {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { listedItem, mainKey } from '../../platform/keys.ts';
 import { type ListPage, listItems, type PageRequest } from '../../platform/lists.ts';
 import { CACHE_MS, Store } from '../../platform/store.ts';
-import { KEY_ITEM } from './items.ts';
+import { GAME_ITEMS } from './items.ts';
 
 export interface StoredKey {
   id: string;
@@ -16,26 +16,28 @@ export class ApiKeyStore extends Store {
   readonly #cache = new LRUCache<string, StoredKey>({ max: 1000, ttl: CACHE_MS });
 
   async add(uid: string, key: StoredKey): Promise<void> {
-    await this.table.put({ ...listedItem(KEY_ITEM, uid, key.id), ...key });
+    await this.table.put({ ...listedItem(GAME_ITEMS.key, uid, key.id), ...key });
   }
 
   async get(uid: string, id: string): Promise<StoredKey | undefined> {
-    const address = mainKey(KEY_ITEM, uid, id);
+    const address = mainKey(GAME_ITEMS.key, uid, id);
     const cached = this.#cache.get(address.pk);
     if (cached) return cached;
     const item = await this.table.get(address, 'strong');
-    const key = item && KEY_ITEM.open<StoredKey>(item);
+    const key = item && GAME_ITEMS.key.open<StoredKey>(item);
     this.#cache.set(address.pk, key);
     return key;
   }
 
   async revoke(uid: string, id: string): Promise<void> {
-    const address = mainKey(KEY_ITEM, uid, id);
+    const address = mainKey(GAME_ITEMS.key, uid, id);
     await this.table.deleteAll([address]);
     this.#cache.delete(address.pk);
   }
 
   list(uid: string, request: PageRequest): Promise<ListPage<StoredKey>> {
-    return listItems(this.table, KEY_ITEM, uid, request, (item) => KEY_ITEM.open<StoredKey>(item));
+    return listItems(this.table, GAME_ITEMS.key, uid, request, (item) =>
+      GAME_ITEMS.key.open<StoredKey>(item),
+    );
   }
 }

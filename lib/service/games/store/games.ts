@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Terms } from '../../../core/rating/model.ts';
-import type { Rules } from '../../../core/rules.ts';
-import { compileOwnRules } from '../../../core/rules.ts';
+import { compileOwnRules, type Rules } from '../../../core/rules.ts';
 import type { Settings } from '../../../core/settings.ts';
 import { retry } from '../../platform/retry.ts';
 import { CACHE_MS, Store } from '../../platform/store.ts';
 import type { Key } from '../../platform/table.ts';
-import { SETTINGS_ITEM } from './items.ts';
+import { GAME_ITEMS } from './items.ts';
 
 export function gamePartition(name: string): string {
   return `game#${name}`;
@@ -74,7 +73,7 @@ async function openGame(name: string, item: SettingsItem & { version?: number })
   const settings: Settings = JSON.parse(item.settings);
   // Settings are stored whole, so only those of an earlier format, and an experiment's arms, need resolving.
   const rules =
-    item.version === SETTINGS_ITEM.version && !settings.experiment
+    item.version === GAME_ITEMS.settings.version && !settings.experiment
       ? compileOwnRules(settings, number)
       : await resolveRules(settings, number);
   return { name, uid, rules: generation ? { ...rules, terms: generation.terms } : rules, generation };
@@ -158,7 +157,7 @@ export class GameStore extends Store {
   #append(name: string, version: SettingsItem): Promise<boolean> {
     const item = {
       ...settingsKey(name, version.number),
-      ...SETTINGS_ITEM.stamp,
+      ...GAME_ITEMS.settings.stamp,
       ...version,
 
       createdAt: Date.now(),
@@ -168,7 +167,7 @@ export class GameStore extends Store {
 
   async #load(name: string): Promise<{ game: Game | undefined; number: number }> {
     const { items } = await this.table.query({ partition: gamePartition(name), descending: true, limit: 1 });
-    const item = items[0] ? SETTINGS_ITEM.open<SettingsItem>(items[0]) : { number: 0 };
+    const item = items[0] ? GAME_ITEMS.settings.open<SettingsItem>(items[0]) : { number: 0 };
     const { number } = item;
     const game = await openGame(name, item);
     // A slow read must not put back what a later one replaced.

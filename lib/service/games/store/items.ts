@@ -1,18 +1,7 @@
-import { defineItem } from '../../platform/items.ts';
+import { defineItems } from '../../platform/items.ts';
 
-/** Raise its version when a setting gains a default. A test of the stored formats says when. */
-export const SETTINGS_ITEM = defineItem({
-  type: 'settings',
-  version: 3,
-  deletion: 'named',
-  erasure: 'names-no-player',
-  exported: true,
-});
-
-export const KEY_ITEM = defineItem({
-  type: 'key',
-  version: 1,
-  deletion: 'listed',
-  erasure: 'names-no-player',
-  exported: false,
+export const GAME_ITEMS = defineItems({
+  /** Raise its version when a setting gains a default. A test of the stored formats says when. */
+  settings: { version: 2, deletion: 'named', erasure: 'names-no-player', exported: true },
+  key: { version: 1, deletion: 'listed', erasure: 'names-no-player', exported: false },
 });

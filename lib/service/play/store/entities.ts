@@ -2,7 +2,7 @@ import type { Entity, Owed } from '../../platform/fold.ts';
 import { followsWrite, toJson } from '../../platform/items.ts';
 import { listedItem } from '../../platform/keys.ts';
 import type { Attributes, Table } from '../../platform/table.ts';
-import type { LEVEL_ITEM, PLAYER_ITEM } from './items.ts';
+import type { PLAY_ITEMS } from './items.ts';
 
 interface EntityItem {
   writes: number;
@@ -13,7 +13,7 @@ interface EntityItem {
   owed?: Owed;
 }
 
-type EntityItemType = typeof PLAYER_ITEM | typeof LEVEL_ITEM;
+type EntityItemType = typeof PLAY_ITEMS.player | typeof PLAY_ITEMS.level;
 export type EntityType = EntityItemType['type'];
 
 export function openEntity<State, Mark>(type: EntityItemType, item: Attributes): Entity<State, Mark> {

@@ -6,7 +6,7 @@ import { SET_STAMP } from '../../platform/items.ts';
 import { singletonKey } from '../../platform/keys.ts';
 import { CACHE_MS, Store } from '../../platform/store.ts';
 import type { Consistency } from '../../platform/table.ts';
-import { ERASURES_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 
 /** Steps are random, so that a table restored from a backup does not pass through the same epochs again. */
 const MAX_STEP = 2 ** 20;
@@ -20,9 +20,9 @@ export class ErasureEpoch extends Store {
   });
 
   async raise(uid: string): Promise<void> {
-    await this.table.update(singletonKey(ERASURES_ITEM, uid), {
+    await this.table.update(singletonKey(PLAY_ITEMS.erasures, uid), {
       text: `SET ${SET_STAMP} ADD #epoch :step`,
-      values: { ...ERASURES_ITEM.stampValues, ':step': randomInt(1, MAX_STEP) },
+      values: { ...PLAY_ITEMS.erasures.stampValues, ':step': randomInt(1, MAX_STEP) },
     });
   }
 
@@ -37,7 +37,7 @@ export class ErasureEpoch extends Store {
   }
 
   async read(uid: string, consistency: Consistency): Promise<number> {
-    const item = await this.table.get(singletonKey(ERASURES_ITEM, uid), consistency);
-    return item ? ERASURES_ITEM.open<{ epoch: number }>(item).epoch : 0;
+    const item = await this.table.get(singletonKey(PLAY_ITEMS.erasures, uid), consistency);
+    return item ? PLAY_ITEMS.erasures.open<{ epoch: number }>(item).epoch : 0;
   }
 }

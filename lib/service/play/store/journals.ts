@@ -1,13 +1,12 @@
 import type { Game } from '../../games/store/games.ts';
 import { digest } from '../../platform/digest.ts';
-import type { Entity } from '../../platform/fold.ts';
-import { fold } from '../../platform/fold.ts';
+import { type Entity, fold } from '../../platform/fold.ts';
 import { followsWrite, toJson } from '../../platform/items.ts';
 import { hashId, partition } from '../../platform/keys.ts';
 import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, Key } from '../../platform/table.ts';
-import { JOURNAL_ENTRY_ITEM, JOURNAL_ITEM, PLAYER_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 import { PlayerStore } from './players.ts';
 
 /** What a player can have a journal of, besides their outcomes. */
@@ -23,14 +22,14 @@ export interface JournalAddress {
 const ENTRY_HASH_LENGTH = 16;
 
 function journalKey({ game, player, kind }: JournalAddress, suffix: string): Key {
-  return { pk: partition(PLAYER_ITEM, game.uid, hashId(game.uid, player)), sk: `${kind}#${suffix}` };
+  return { pk: partition(PLAY_ITEMS.player, game.uid, hashId(game.uid, player)), sk: `${kind}#${suffix}` };
 }
 
 // "!" sorts before every character of a hash, so the state is outside the range of the entries.
 const stateKey = (address: JournalAddress): Key => journalKey(address, '!state');
 const entryHash = ({ game }: JournalAddress, id: string): string => digest(ENTRY_HASH_LENGTH, game.uid, id);
 const openEntry = <Entry>(item: Attributes): Entry =>
-  JSON.parse(JOURNAL_ENTRY_ITEM.open<{ entry: string }>(item).entry);
+  JSON.parse(PLAY_ITEMS.journalEntry.open<{ entry: string }>(item).entry);
 
 /**
  * A journal is a player's entries of one kind, each written once under its id, and optionally a state that they add
@@ -101,7 +100,7 @@ export class JournalStore extends Store {
           this.table.put(
             {
               ...stateKey(address),
-              ...JOURNAL_ITEM.stamp,
+              ...PLAY_ITEMS.journal.stamp,
               kind: address.kind,
               writes,
               state: toJson(state),
@@ -121,7 +120,9 @@ export class JournalStore extends Store {
   async #entity<State, Entry>(address: JournalAddress): Promise<Entity<State | undefined, Entry>> {
     const item = await this.table.get(stateKey(address), 'strong');
     if (!item) return { writes: 0, state: undefined, last: [] };
-    const { writes, state, last } = JOURNAL_ITEM.open<{ writes: number; state: string; last: string }>(item);
+    const { writes, state, last } = PLAY_ITEMS.journal.open<{ writes: number; state: string; last: string }>(
+      item,
+    );
     return { writes, state: JSON.parse(state), last: JSON.parse(last) };
   }
 
@@ -133,7 +134,7 @@ export class JournalStore extends Store {
   #putEntry(address: JournalAddress, hash: string, entry: unknown): Promise<boolean> {
     const item = {
       ...journalKey(address, hash),
-      ...JOURNAL_ENTRY_ITEM.stamp,
+      ...PLAY_ITEMS.journalEntry.stamp,
       kind: address.kind,
       entry: toJson(entry),
     };

@@ -2,24 +2,23 @@ import { LRUCache } from 'lru-cache';
 import type { Level } from '../../../core/level.ts';
 import { hashText } from '../../../core/random.ts';
 import { WHOLE_POOL_LIMIT } from '../../../core/selection/constants.ts';
-import type { TaskGroup } from '../../../core/selection/listing.ts';
 import {
   bucketOf,
   groupOf,
   type Listing,
   type Ordering,
   type Place,
+  type TaskGroup,
   TOP_BUCKET,
   toListing,
 } from '../../../core/selection/listing.ts';
-import type { Page, Walk, WalkStart } from '../../../core/selection/source.ts';
-import { GROUP_SAMPLE } from '../../../core/selection/source.ts';
+import { GROUP_SAMPLE, type Page, type Walk, type WalkStart } from '../../../core/selection/source.ts';
 import { HASH_LENGTH, hashId, partition, SHARDS, shardOf } from '../../platform/keys.ts';
 import { GROUP_INDEX, LEVEL_INDEXES } from '../../platform/layout.ts';
 import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, QueryPage } from '../../platform/table.ts';
-import { LEVEL_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 
 // A level's spot on an index is one number: its bucket, then a hash that shuffles the bucket.
 // A sort key is that number in hex, then whatever else changes only when the bucket may.
@@ -155,8 +154,11 @@ export class LevelIndex extends Store {
     const first = await this.table.query(query);
     if (!first.after) return first.items.map(openListing);
     // Levels are in order of their hashes, so a page from a random one is a fair sample. A short one wraps round.
-    const from = partition(LEVEL_ITEM, uid, hashId(uid, String(offset)));
-    const { items } = await this.table.query({ ...query, between: [from, partition(LEVEL_ITEM, uid, '~')] });
+    const from = partition(PLAY_ITEMS.level, uid, hashId(uid, String(offset)));
+    const { items } = await this.table.query({
+      ...query,
+      between: [from, partition(PLAY_ITEMS.level, uid, '~')],
+    });
     return [...items, ...first.items.filter(({ pk }) => String(pk) < from)]
       .slice(0, GROUP_SAMPLE)
       .map(openListing);
@@ -169,7 +171,10 @@ export class LevelIndex extends Store {
     groups: readonly TaskGroup[],
     { limit, cursor = '' }: PageRequest,
   ): Promise<ListPage<string>> {
-    const between = [partition(LEVEL_ITEM, uid, `${cursor}!`), partition(LEVEL_ITEM, uid, '~')] as const;
+    const between = [
+      partition(PLAY_ITEMS.level, uid, `${cursor}!`),
+      partition(PLAY_ITEMS.level, uid, '~'),
+    ] as const;
     const pages = await Promise.all(
       groups.map((group) =>
         this.table.query({ index: GROUP_INDEX, partition: groupPartition(uid, pool, group), between, limit }),

@@ -1,6 +1,5 @@
 import { isStray } from '../../../core/catalogue.ts';
-import type { Hold } from '../../../core/selection/holds.ts';
-import { addHold } from '../../../core/selection/holds.ts';
+import { addHold, type Hold } from '../../../core/selection/holds.ts';
 import type { Cycle, Overflow } from '../../../core/selection/seen.ts';
 import type { LevelSource } from '../../../core/selection/source.ts';
 import type { Game } from '../../games/store/games.ts';
@@ -8,10 +7,9 @@ import { memoize } from '../../platform/batching.ts';
 import { followsWrite } from '../../platform/items.ts';
 import { hashId, SHARDS } from '../../platform/keys.ts';
 import type { Key, Table } from '../../platform/table.ts';
-import { HOLD_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 import { LevelIndex } from './level-index.ts';
-import type { LevelEntity } from './levels.ts';
-import { besideLevel, LevelStore } from './levels.ts';
+import { besideLevel, type LevelEntity, LevelStore } from './levels.ts';
 import { PlayerStore } from './players.ts';
 
 export type LevelReader = (id: string) => Promise<LevelEntity | undefined>;
@@ -30,7 +28,7 @@ function holder(table: Table, uid: string, player: string): LevelSource['hold'] 
   const read = memoize(async (id): Promise<{ holds: readonly Hold[]; writes: number }> => {
     const item = await table.get(keyOf(id), 'strong');
     const { holds = '[]', writes = 0 } = item
-      ? HOLD_ITEM.open<{ holds?: string; writes?: number }>(item)
+      ? PLAY_ITEMS.hold.open<{ holds?: string; writes?: number }>(item)
       : {};
     return { holds: JSON.parse(holds), writes };
   });
@@ -41,7 +39,12 @@ function holder(table: Table, uid: string, player: string): LevelSource['hold'] 
     const { holds: before, writes } = await read(level.id);
     const holds = addHold(before, level, name, most, Date.now());
     if (!holds || holds === before) return holds !== undefined;
-    const item = { ...keyOf(level.id), ...HOLD_ITEM.stamp, holds: JSON.stringify(holds), writes: writes + 1 };
+    const item = {
+      ...keyOf(level.id),
+      ...PLAY_ITEMS.hold.stamp,
+      holds: JSON.stringify(holds),
+      writes: writes + 1,
+    };
     if (await table.put(item, followsWrite(item.writes))) return true;
     lost.add(level.id);
     return false;

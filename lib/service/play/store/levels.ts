@@ -15,7 +15,7 @@ import { retry } from '../../platform/retry.ts';
 import { Store } from '../../platform/store.ts';
 import type { Consistency, Key } from '../../platform/table.ts';
 import { openEntity, writeEntity } from './entities.ts';
-import { LEVEL_DATA_ITEM, LEVEL_EDIT_ITEM, LEVEL_ITEM, ORDINALS_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 import { indexAttributes } from './level-index.ts';
 
 export interface StoredLevel {
@@ -36,7 +36,7 @@ export interface StoredLevel {
 export type LevelEntity = Entity<StoredLevel, number>;
 
 export function besideLevel(uid: string, id: string, sk: string): Key {
-  return { pk: partition(LEVEL_ITEM, uid, hashId(uid, id)), sk };
+  return { pk: partition(PLAY_ITEMS.level, uid, hashId(uid, id)), sk };
 }
 
 export class LevelStore extends Store {
@@ -44,17 +44,21 @@ export class LevelStore extends Store {
   readonly #ordinals = new DataLoader<string, number>((uids) => this.#allocate(uids), { cache: false });
 
   async get(uid: string, id: string, consistency: Consistency): Promise<LevelEntity | undefined> {
-    const item = await this.table.get(mainKey(LEVEL_ITEM, uid, hashId(uid, id)), consistency);
-    return item && openEntity(LEVEL_ITEM, item);
+    const item = await this.table.get(mainKey(PLAY_ITEMS.level, uid, hashId(uid, id)), consistency);
+    return item && openEntity(PLAY_ITEMS.level, item);
   }
 
   async data(uid: string, { level, dataHash }: StoredLevel): Promise<unknown> {
     const item = dataHash && (await this.table.get(besideLevel(uid, level.id, 'data'), 'strong'));
-    return item ? (JSON.parse(LEVEL_DATA_ITEM.open<{ data: string }>(item).data) ?? undefined) : undefined;
+    return item
+      ? (JSON.parse(PLAY_ITEMS.levelData.open<{ data: string }>(item).data) ?? undefined)
+      : undefined;
   }
 
   list(uid: string, request: PageRequest): Promise<ListPage<LevelEntity>> {
-    return listItems(this.table, LEVEL_ITEM, uid, request, (item) => openEntity(LEVEL_ITEM, item));
+    return listItems(this.table, PLAY_ITEMS.level, uid, request, (item) =>
+      openEntity(PLAY_ITEMS.level, item),
+    );
   }
 
   /** Also moves the level in the indexes, if it has drifted far enough. */
@@ -65,7 +69,7 @@ export class LevelStore extends Store {
     const placed = { ...entity, state: { ...entity.state, place } };
     return writeEntity(
       this.table,
-      { type: LEVEL_ITEM, uid, hash },
+      { type: PLAY_ITEMS.level, uid, hash },
       placed,
       indexAttributes(uid, hash, level, place),
     );
@@ -116,13 +120,13 @@ export class LevelStore extends Store {
       await this.table.putAll([
         {
           ...editKey,
-          ...LEVEL_EDIT_ITEM.stamp,
+          ...PLAY_ITEMS.levelEdit.stamp,
           edits: logged,
           unplayed: !state.level.learned,
           writes: writes + 1,
           receivedAt: Date.now(),
         },
-        ...(newData ? [{ ...besideLevel(uid, id, 'data'), ...LEVEL_DATA_ITEM.stamp, data: json }] : []),
+        ...(newData ? [{ ...besideLevel(uid, id, 'data'), ...PLAY_ITEMS.levelData.stamp, data: json }] : []),
       ]);
       const written = await this.write(uid, {
         ...stored,
@@ -142,7 +146,9 @@ export class LevelStore extends Store {
       : await this.table.queryAll({ partition: besideLevel(uid, id, '').pk, between: ['edit#', 'edit#~'] });
     const logged = items
       .map((item) =>
-        LEVEL_EDIT_ITEM.open<{ edits: string; receivedAt: number; writes: number; unplayed?: boolean }>(item),
+        PLAY_ITEMS.levelEdit.open<{ edits: string; receivedAt: number; writes: number; unplayed?: boolean }>(
+          item,
+        ),
       )
       // Edits of one millisecond are in no order by their keys.
       .sort((a, b) => a.writes - b.writes)
@@ -158,9 +164,9 @@ export class LevelStore extends Store {
     for (const [uid, { length }] of groupBy(uids, String)) {
       const update = {
         text: `SET ${SET_STAMP} ADD #used :count`,
-        values: { ...ORDINALS_ITEM.stampValues, ':count': length },
+        values: { ...PLAY_ITEMS.ordinals.stampValues, ':count': length },
       };
-      const { used } = await this.table.update(singletonKey(ORDINALS_ITEM, uid), update, true);
+      const { used } = await this.table.update(singletonKey(PLAY_ITEMS.ordinals, uid), update, true);
       next.set(uid, Number(used) - length);
     }
     return uids.map((uid) => {

@@ -1,7 +1,7 @@
 import { digest } from '../../platform/digest.ts';
 import { HASH_LENGTH, hashId, partition } from '../../platform/keys.ts';
 import type { Key } from '../../platform/table.ts';
-import { PLAYER_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 
 const OUTCOME_HASH_LENGTH = 16;
 export const OUTCOME_PREFIX = 'outcome#';
@@ -17,7 +17,7 @@ export function playerHashOf(logId: string): string {
 
 export function logKey(uid: string, id: string): Key {
   return {
-    pk: partition(PLAYER_ITEM, uid, playerHashOf(id)),
+    pk: partition(PLAY_ITEMS.player, uid, playerHashOf(id)),
     sk: OUTCOME_PREFIX + id.slice(HASH_LENGTH),
   };
 }

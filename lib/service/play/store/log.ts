@@ -4,10 +4,9 @@ import { hashId, partition } from '../../platform/keys.ts';
 import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, Consistency } from '../../platform/table.ts';
-import { OUTCOME_ITEM, PLAYER_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 import { logKey, OUTCOME_PREFIX, playerHashOf } from './log-ids.ts';
-import type { PlayerEntity } from './players.ts';
-import { ERASED, PlayerStore } from './players.ts';
+import { ERASED, type PlayerEntity, PlayerStore } from './players.ts';
 
 /** An outcome's two marks. Each is set once, and says that one side has applied it. */
 export interface Marks {
@@ -34,7 +33,9 @@ function openMarks(item: Attributes): LogItem {
     position,
     void: isVoid,
     voidedIn,
-  } = OUTCOME_ITEM.open<{ record?: string; position?: number; void?: boolean; voidedIn?: number }>(item);
+  } = PLAY_ITEMS.outcome.open<{ record?: string; position?: number; void?: boolean; voidedIn?: number }>(
+    item,
+  );
   return {
     record: record === undefined ? undefined : JSON.parse(record),
     position,
@@ -71,7 +72,7 @@ export class LogStore extends Store {
     await this.table.update(logKey(uid, id), {
       text: `SET ${SET_STAMP}${given.map(([name]) => `, #${name} = if_not_exists(#${name}, :${name})`).join('')}`,
       values: {
-        ...OUTCOME_ITEM.stampValues,
+        ...PLAY_ITEMS.outcome.stampValues,
         ...Object.fromEntries(given.map(([name, value]) => [`:${name}`, value])),
       },
     });
@@ -80,7 +81,7 @@ export class LogStore extends Store {
   async setVoid(uid: string, id: string, isVoid: boolean, generation: number): Promise<void> {
     await this.table.update(logKey(uid, id), {
       text: `SET ${SET_STAMP}, #void = :void, #voidedIn = :generation`,
-      values: { ...OUTCOME_ITEM.stampValues, ':void': isVoid, ':generation': generation },
+      values: { ...PLAY_ITEMS.outcome.stampValues, ':void': isVoid, ':generation': generation },
     });
   }
 
@@ -103,7 +104,7 @@ export class LogStore extends Store {
   ): Promise<ListPage<LogEntry>> {
     const low = `${OUTCOME_PREFIX}${cursor ?? ''}!`;
     const end = `${OUTCOME_PREFIX}~`;
-    const pk = partition(PLAYER_ITEM, uid, hashId(uid, player.state.id));
+    const pk = partition(PLAY_ITEMS.player, uid, hashId(uid, player.state.id));
     const { items, after } = await this.table.query({ partition: pk, between: [low, end], limit });
     const high = after ? String(after.sk) : end;
 

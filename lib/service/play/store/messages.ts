@@ -1,7 +1,11 @@
 import * as z from 'zod';
 import { idSchema, slugSchema } from '../../../core/input.ts';
-import type { OutcomeRecord, QueuedOutcome, Receipt } from '../../../core/outcome.ts';
-import { outcomeFieldsSchema } from '../../../core/outcome.ts';
+import {
+  type OutcomeRecord,
+  outcomeFieldsSchema,
+  type QueuedOutcome,
+  type Receipt,
+} from '../../../core/outcome.ts';
 import { ratingViewSchema } from '../../../core/selection/reply.ts';
 import type { Cycle } from '../../../core/selection/seen.ts';
 import { addressOf, envelopeSchema } from '../../games/store/envelope.ts';

@@ -1,6 +1,5 @@
 import type { OutcomeRecord } from '../../../core/outcome.ts';
-import type { Player } from '../../../core/player.ts';
-import { startPlayer } from '../../../core/player.ts';
+import { type Player, startPlayer } from '../../../core/player.ts';
 import type { Rules } from '../../../core/rules.ts';
 import type { Cycle, Overflow } from '../../../core/selection/seen.ts';
 import type { Game } from '../../games/store/games.ts';
@@ -14,7 +13,7 @@ import { retry } from '../../platform/retry.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, Key } from '../../platform/table.ts';
 import { openEntity, writeEntity } from './entities.ts';
-import { PLAYER_ITEM, SEEN_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 import { restore, shorten } from './short-player.ts';
 import { TermStore } from './terms.ts';
 
@@ -34,11 +33,11 @@ const ORDINALS_PER_CHUNK = 256;
 
 function chunkKey(uid: string, player: string, { pool, cycle, ordinal }: Overflow): Key {
   const chunk = Math.floor(ordinal / ORDINALS_PER_CHUNK);
-  return { pk: partition(PLAYER_ITEM, uid, hashId(uid, player)), sk: `seen#${pool}#${cycle}#${chunk}` };
+  return { pk: partition(PLAY_ITEMS.player, uid, hashId(uid, player)), sk: `seen#${pool}#${cycle}#${chunk}` };
 }
 
 function openPlayer(item: Attributes): PlayerEntity | typeof ERASED {
-  return item.erased ? ERASED : restore(openEntity(PLAYER_ITEM, item));
+  return item.erased ? ERASED : restore(openEntity(PLAY_ITEMS.player, item));
 }
 
 export class PlayerStore extends Store {
@@ -47,7 +46,7 @@ export class PlayerStore extends Store {
   }
 
   async byHash(uid: string, hash: string): Promise<PlayerEntity | typeof ERASED | undefined> {
-    const item = await this.table.get(mainKey(PLAYER_ITEM, uid, hash), 'strong');
+    const item = await this.table.get(mainKey(PLAY_ITEMS.player, uid, hash), 'strong');
     return item && openPlayer(item);
   }
 
@@ -78,29 +77,29 @@ export class PlayerStore extends Store {
   write(uid: string, entity: PlayerEntity): Promise<boolean> {
     return writeEntity(
       this.table,
-      { type: PLAYER_ITEM, uid, hash: hashId(uid, entity.state.id) },
+      { type: PLAY_ITEMS.player, uid, hash: hashId(uid, entity.state.id) },
       shorten(entity),
     );
   }
 
   /** Leaves out tombstones, so a page may be short. */
   async list(uid: string, request: PageRequest): Promise<ListPage<PlayerEntity>> {
-    const { items, cursor } = await listItems(this.table, PLAYER_ITEM, uid, request, openPlayer);
+    const { items, cursor } = await listItems(this.table, PLAY_ITEMS.player, uid, request, openPlayer);
     return { items: items.filter((item) => item !== ERASED), cursor };
   }
 
   async any(uid: string): Promise<boolean> {
-    return (await listPartitions(this.table, PLAYER_ITEM, uid, { limit: 1 })).items.length > 0;
+    return (await listPartitions(this.table, PLAY_ITEMS.player, uid, { limit: 1 })).items.length > 0;
   }
 
   /** Adds to sets, so doing it twice, or for a write that then fails and is retried, is harmless. */
   async addOverflow(uid: string, player: string, overflows: readonly Overflow[]): Promise<void> {
     const chunks = groupBy(overflows, (overflow) => chunkKey(uid, player, overflow).sk);
-    const pk = partition(PLAYER_ITEM, uid, hashId(uid, player));
+    const pk = partition(PLAY_ITEMS.player, uid, hashId(uid, player));
     await Promise.all(
       Array.from(chunks, ([sk, chunk]) => {
         const offsets = new Set(chunk.map(({ ordinal }) => ordinal % ORDINALS_PER_CHUNK));
-        const values = { ...SEEN_ITEM.stampValues, ':offsets': offsets };
+        const values = { ...PLAY_ITEMS.seen.stampValues, ':offsets': offsets };
         return this.table.update({ pk, sk }, { text: `SET ${SET_STAMP} ADD #offsets :offsets`, values });
       }),
     );
@@ -115,7 +114,7 @@ export class PlayerStore extends Store {
         chunks.get(key.sk) ??
         this.table
           .get(key, 'strong')
-          .then((item) => item && SEEN_ITEM.open<{ offsets: Set<number> }>(item).offsets);
+          .then((item) => item && PLAY_ITEMS.seen.open<{ offsets: Set<number> }>(item).offsets);
       chunks.set(key.sk, chunk);
       return (await chunk)?.has(ordinal % ORDINALS_PER_CHUNK) ?? false;
     };

@@ -6,7 +6,7 @@ import { singletonKey } from '../../platform/keys.ts';
 import { Store } from '../../platform/store.ts';
 import type { Consistency } from '../../platform/table.ts';
 import { ScienceStore } from '../../science/store/state.ts';
-import { TERMS_ITEM } from './items.ts';
+import { PLAY_ITEMS } from './items.ts';
 
 interface TermsItem {
   writes: number;
@@ -42,10 +42,11 @@ export class TermStore extends Store {
     { uid, rules, generation: inForce }: Game,
     consistency: Consistency,
   ): Promise<Omit<LearnedRules, 'scienceWrites'>> {
-    const item = rules.model.learn && (await this.table.get(singletonKey(TERMS_ITEM, uid), consistency));
+    const item =
+      rules.model.learn && (await this.table.get(singletonKey(PLAY_ITEMS.terms, uid), consistency));
     const generation = inForce?.number ?? 0;
     if (!item) return { rules, writes: 0, generation };
-    const { writes, model, terms, gen = 0 } = TERMS_ITEM.open<TermsItem>(item);
+    const { writes, model, terms, gen = 0 } = PLAY_ITEMS.terms.open<TermsItem>(item);
     const usable = gen >= generation && model === rules.settings.model.name;
     return {
       rules: usable ? { ...rules, terms: JSON.parse(terms) } : rules,
@@ -64,7 +65,7 @@ export class TermStore extends Store {
       terms: toJson(terms),
     };
     await this.table.put(
-      { ...singletonKey(TERMS_ITEM, uid), ...TERMS_ITEM.stamp, ...item },
+      { ...singletonKey(PLAY_ITEMS.terms, uid), ...PLAY_ITEMS.terms.stamp, ...item },
       followsWrite(item.writes),
     );
   }

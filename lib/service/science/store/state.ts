@@ -1,11 +1,10 @@
-import type { Gold, ScienceState } from '../../../core/science/state.ts';
-import { NO_SCIENCE, noteGold } from '../../../core/science/state.ts';
+import { type Gold, NO_SCIENCE, noteGold, type ScienceState } from '../../../core/science/state.ts';
 import { followsWrite, toJson } from '../../platform/items.ts';
 import { singletonKey } from '../../platform/keys.ts';
 import { retry } from '../../platform/retry.ts';
 import { Store } from '../../platform/store.ts';
 import type { Consistency } from '../../platform/table.ts';
-import { SCIENCE_ITEM } from './items.ts';
+import { SCIENCE_ITEMS } from './items.ts';
 
 export interface StoredScience {
   science: ScienceState;
@@ -14,17 +13,17 @@ export interface StoredScience {
 
 export class ScienceStore extends Store {
   async get(uid: string, consistency: Consistency): Promise<StoredScience> {
-    const item = await this.table.get(singletonKey(SCIENCE_ITEM, uid), consistency);
+    const item = await this.table.get(singletonKey(SCIENCE_ITEMS.science, uid), consistency);
     if (!item) return { science: NO_SCIENCE, writes: 0 };
-    const { state, writes } = SCIENCE_ITEM.open<{ state: string; writes: number }>(item);
+    const { state, writes } = SCIENCE_ITEMS.science.open<{ state: string; writes: number }>(item);
     return { science: JSON.parse(state), writes };
   }
 
   /** `writes` is that of the item as it was read. False if someone else wrote first. */
   write(uid: string, { science, writes }: StoredScience): Promise<boolean> {
     const item = {
-      ...singletonKey(SCIENCE_ITEM, uid),
-      ...SCIENCE_ITEM.stamp,
+      ...singletonKey(SCIENCE_ITEMS.science, uid),
+      ...SCIENCE_ITEMS.science.stamp,
       state: toJson(science),
       writes: writes + 1,
     };
