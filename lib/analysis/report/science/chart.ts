@@ -1,10 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import { max, min } from 'd3-array';
 import type { Markup } from '../markup.ts';
-import { ACROSS, colourOf, MARGIN_LEFT, plotBlock, stack, textBlock } from '../plot.ts';
+import { ACROSS, colourOf, GAP, MARGIN_LEFT, plotBlock, stack, textBlock } from '../plot.ts';
 import { CONFIDENCE_BINS, type PoolResults, type Science } from './results.ts';
 
-const FILLS = { agreed: colourOf(0), disputed: '#aaa' } as const;
+const FILLS = { agreed: colourOf(0), disputed: colourOf(1) } as const;
 /** The axis starts here, unless some task is less sure. */
 const USUAL_START = 0.5;
 
@@ -36,6 +36,7 @@ export function confidenceChart({ pools }: Science, width: number): Markup | und
   if (panels.length === 0) return undefined;
   const start = Math.min(USUAL_START, min(panels, ({ bars }) => min(bars, ({ x1 }) => x1)) ?? 1);
   const blocks = panels.flatMap(({ pool, bars }) => [
+    GAP,
     textBlock(`Tasks in ${pool}`, width),
     plotBlock({
       width,

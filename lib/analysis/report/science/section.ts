@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { count } from '../../count.ts';
 import { number, percent, withInterval } from '../format.ts';
-import { type Content, html, table, wideTable } from '../markup.ts';
+import { type Content, html, wideTable } from '../markup.ts';
 import { describeTest, figureAtTwoWidths, note } from '../page.ts';
 import { NARROW_WIDTH, WIDTH } from '../plot.ts';
 import { confidenceChart } from './chart.ts';
@@ -63,19 +63,19 @@ function sureness(science: Science): Content {
       ['Mean confidence of agreed tasks', ({ meanConfidence }) => percent(meanConfidence)],
       [
         'Agreed tasks expected to be wrong',
-        ({ agreed, meanConfidence }) => number(meanConfidence && agreed * (1 - meanConfidence)),
+        ({ agreed, meanConfidence }) => number(meanConfidence && Math.round(agreed * (1 - meanConfidence))),
       ],
       ['Answers judged by gold', ({ judged }) => number(judged)],
       ['Of those, right', ({ goldAccuracy }) => percent(goldAccuracy)],
     ]),
     note(
-      "Confidence is the service's own estimate that a task's answer is right. Only gold can show it a mistake that most volunteers share. Newcomers and the doubtful get the most gold, so the share right on it understates the usual answer.",
+      "Confidence is the service's own estimate that a task's answer is right. Only gold can show it a mistake that most volunteers share. Newcomers and the doubtful get the most gold, so the share right on it may be lower than on tasks.",
     ),
     chart &&
       figureAtTwoWidths(
         chart,
         confidenceChart(science, NARROW_WIDTH),
-        'The confidence of agreed tasks, in blue, and of disputed ones, in grey.',
+        'The confidence of agreed tasks, in blue, and of disputed ones, in orange.',
       ),
   ];
 }
@@ -100,17 +100,16 @@ function cost(pools: readonly PoolResults[]): Content {
 }
 
 function byArm({ arms, test }: Science): Content {
-  const rows = arms.map((arm) => [
-    arm.arm,
-    number(arm.n),
-    number(arm.answers),
-    withInterval(arm.median, arm.medianInterval, number),
-    withInterval(arm.mean, arm.meanInterval, number),
-  ]);
+  const rows = [
+    ['Players', ...arms.map(({ n }) => number(n))],
+    ['Answers', ...arms.map(({ answers }) => number(answers))],
+    ['Median', ...arms.map((arm) => withInterval(arm.median, arm.medianInterval, number))],
+    ['Mean', ...arms.map((arm) => withInterval(arm.mean, arm.meanInterval, number))],
+  ];
   return [
     html`<h3>Answers per volunteer</h3>`,
     test && html`<p class="test">Kruskal–Wallis ${describeTest('H', test)}.</p>`,
-    table(['Arm', 'Players', 'Answers', 'Median', 'Mean'], rows),
+    wideTable(['Arm', ...arms.map(({ arm }) => arm)], rows),
     note(
       `The answers that each included player gave during the experiment, with 0 for one who gave none.${test ? ' This p is not corrected for the other tests, and the opening does not use it.' : ''}`,
     ),
