@@ -162,6 +162,8 @@ export class Levelmatch extends Construct {
         consume(outcomesQueue),
         sendTo(outcomesQueue, evidenceQueue, outcomesDeadLetters),
       ],
+      // Grades come back through its queue, in batches with new answers, which Lambda could take for an endless loop.
+      recursiveLoop: RecursiveLoop.ALLOW,
     }).function;
     consumer.addEventSourceMapping('Outcomes', {
       eventSourceArn: outcomesQueue.queueArn,

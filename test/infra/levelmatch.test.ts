@@ -187,7 +187,7 @@ describe('the functions', () => {
       POWERTOOLS_SERVICE_NAME: bundle,
       MONTHLY_BUDGET_DOLLARS: '20',
     });
-    expect(lambda.RecursiveLoop).toBe(bundle === 'rate-levels' ? 'Allow' : undefined);
+    expect(lambda.RecursiveLoop).toBe(bundle === 'api' ? undefined : 'Allow');
   });
 
   it('api may do only what it needs', () => {
