@@ -36,15 +36,17 @@ export async function* regroup<Row>(batches: AsyncIterable<Row[]>, size: number)
   if (run.length > 0) yield run;
 }
 
-/** Deals rows into lanes of about equal length. Rows with the same key end up side by side, in their order. */
-export function dealIntoLanes<Row>(
+/** Deals rows into partitions of about equal length. Rows with the same key end up side by side, in their order. */
+export function dealIntoPartitions<Row>(
   rows: readonly Row[],
-  lanes: number,
+  partitions: number,
   keyOf: (row: Row) => string,
 ): Row[][] {
-  const dealt = Array.from({ length: lanes }, (): Row[] => []);
+  const dealt = Array.from({ length: partitions }, (): Row[] => []);
   for (const group of groupBy(rows, keyOf).values()) {
-    dealt.reduce((shortest, lane) => (lane.length < shortest.length ? lane : shortest)).push(...group);
+    dealt
+      .reduce((shortest, partition) => (partition.length < shortest.length ? partition : shortest))
+      .push(...group);
   }
   return dealt;
 }

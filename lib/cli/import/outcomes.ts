@@ -3,7 +3,7 @@ import { createSkillWatch, type LogOptions, type LogRow, readLog } from '../../a
 import type { Place } from '../../analysis/table/read-table.ts';
 import { type Grade, REGRADE_REASON } from '../../core/grade.ts';
 import { hasImplausibleTime, type Outcome } from '../../core/outcome.ts';
-import { dealIntoLanes, packBatches, regroup } from '../batches.ts';
+import { dealIntoPartitions, packBatches, regroup } from '../batches.ts';
 import type { CallService } from '../service-caller.ts';
 import { sendLevels } from './levels.ts';
 import { settle } from './status.ts';
@@ -104,8 +104,8 @@ export async function sendLog(
     else if (hasImplausibleTime(outcome, Date.now())) sent.implausibleTimes++;
     return !wasHeld;
   };
-  const sendLane = async (lane: LogRow[]): Promise<void> => {
-    const accepted = await post('outcomes', lane, (row) => toOutcome(row, hasGold));
+  const sendPartition = async (partition: LogRow[]): Promise<void> => {
+    const accepted = await post('outcomes', partition, (row) => toOutcome(row, hasGold));
     sent.new += accepted;
   };
 
@@ -117,9 +117,11 @@ export async function sendLog(
     );
     const rows = window.filter(isToSend);
     await learnGold(call, rows, hasGold);
-    // A player has one lane in a window, and a window ends before the next starts. That keeps their order.
-    const lanes = dealIntoLanes(rows, PARALLEL_REQUESTS, (row) => row.outcome.player);
-    await Promise.all(lanes.map((lane) => sendLane(lane).catch((error) => failures.push(error))));
+    // A player has one partition in a window, and a window ends before the next starts. That keeps their order.
+    const partitions = dealIntoPartitions(rows, PARALLEL_REQUESTS, (row) => row.outcome.player);
+    await Promise.all(
+      partitions.map((partition) => sendPartition(partition).catch((error) => failures.push(error))),
+    );
     if (failures.length > 0) throw failures[0];
   }
 

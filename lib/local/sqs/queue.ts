@@ -30,7 +30,7 @@ export interface ReceivedMessage extends Content {
 }
 
 /** Messages that wait for each other: a FIFO group, or one message of a standard queue. */
-interface Lane {
+interface MessageGroup {
   key: string | number;
   messages: Set<Header>;
   inFlight: number;
@@ -64,9 +64,9 @@ export class Queue {
   readonly #recent: RecentSends;
   readonly #messages = new Map<number, Header>();
   readonly #unwritten = new Map<Header, Content>();
-  readonly #lanes = new Map<string | number, Lane>();
-  /** Lanes with nothing in flight and a visible first message, longest waiting first. */
-  readonly #ready = new Set<Lane>();
+  readonly #groups = new Map<string | number, MessageGroup>();
+  /** Groups with nothing in flight and a visible first message, longest waiting first. */
+  readonly #ready = new Set<MessageGroup>();
   /** When each hidden message becomes visible. */
   readonly #inFlight = new Map<Header, number>();
   readonly #delayed = new Map<Header, number>();
@@ -115,13 +115,13 @@ export class Queue {
     this.#reveal();
     const received: ReceivedMessage[] = [];
     let bytes = 0;
-    for (const lane of this.#ready) {
-      for (const header of lane.messages) {
+    for (const group of this.#ready) {
+      for (const header of group.messages) {
         if (this.#delayed.has(header)) break;
         if (this.#deadLetterIfSpent(header)) continue;
         bytes += header.bytes + overheadBytes;
         if (received.length === count || (received.length > 0 && bytes > maxBytes)) return received;
-        received.push(this.#deliver(header, lane, visibilitySeconds));
+        received.push(this.#deliver(header, group, visibilitySeconds));
       }
     }
     return received;
@@ -169,22 +169,22 @@ export class Queue {
   }
 
   #admit(header: Header): void {
-    const key = this.#laneKey(header);
-    const lane = this.#lanes.get(key) ?? { key, messages: new Set(), inFlight: 0 };
-    this.#lanes.set(key, lane);
-    lane.messages.add(header);
+    const key = this.#groupKey(header);
+    const group = this.#groups.get(key) ?? { key, messages: new Set(), inFlight: 0 };
+    this.#groups.set(key, group);
+    group.messages.add(header);
     this.#messages.set(header.sequence, header);
     if (header.delayedUntil > this.#now()) this.#hide(this.#delayed, header, header.delayedUntil);
-    this.#review(lane);
+    this.#review(group);
   }
 
-  #deliver(header: Header, lane: Lane, visibilitySeconds: number): ReceivedMessage {
+  #deliver(header: Header, group: MessageGroup, visibilitySeconds: number): ReceivedMessage {
     header.receives++;
     header.firstReceivedAt ??= this.#now();
     this.#headers.put(keyOf(header), header);
     this.#hide(this.#inFlight, header, this.#now() + visibilitySeconds * 1000);
-    lane.inFlight++;
-    this.#ready.delete(lane);
+    group.inFlight++;
+    this.#ready.delete(group);
     return {
       ...this.#content(header),
       id: header.id,
@@ -215,13 +215,13 @@ export class Queue {
   }
 
   #remove(header: Header): void {
-    const lane = this.#laneOf(header);
-    if (this.#inFlight.delete(header)) lane.inFlight--;
-    lane.messages.delete(header);
+    const group = this.#groupOf(header);
+    if (this.#inFlight.delete(header)) group.inFlight--;
+    group.messages.delete(header);
     this.#messages.delete(header.sequence);
     this.#headers.delete(keyOf(header));
     this.#contents.delete(keyOf(header));
-    this.#review(lane);
+    this.#review(group);
   }
 
   #hide(hidden: Map<Header, number>, header: Header, until: number): void {
@@ -240,20 +240,20 @@ export class Queue {
           continue;
         }
         hidden.delete(header);
-        const lane = this.#laneOf(header);
-        if (hidden === this.#inFlight) lane.inFlight--;
-        this.#review(lane);
+        const group = this.#groupOf(header);
+        if (hidden === this.#inFlight) group.inFlight--;
+        this.#review(group);
       }
     }
   }
 
-  #review(lane: Lane): void {
-    const [first] = lane.messages;
+  #review(group: MessageGroup): void {
+    const [first] = group.messages;
     if (!first) {
-      this.#lanes.delete(lane.key);
-      this.#ready.delete(lane);
-    } else if (lane.inFlight === 0 && !this.#delayed.has(first)) {
-      this.#ready.add(lane);
+      this.#groups.delete(group.key);
+      this.#ready.delete(group);
+    } else if (group.inFlight === 0 && !this.#delayed.has(first)) {
+      this.#ready.add(group);
       this.onChange();
     }
   }
@@ -268,12 +268,12 @@ export class Queue {
     return this.#unwritten.get(header) ?? (this.#contents.get(keyOf(header)) as Content);
   }
 
-  #laneKey(header: Header): string | number {
+  #groupKey(header: Header): string | number {
     return this.definition.fifo ? (header.group as string) : header.sequence;
   }
 
-  #laneOf(header: Header): Lane {
-    return this.#lanes.get(this.#laneKey(header)) as Lane;
+  #groupOf(header: Header): MessageGroup {
+    return this.#groups.get(this.#groupKey(header)) as MessageGroup;
   }
 }
 
