@@ -8,6 +8,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { resolveSettings } from '../../lib/core/settings.ts';
 import { startRuntime } from '../../lib/local/runtime.ts';
 import { callerFor } from '../support/caller.ts';
+import { repair } from '../support/repair.ts';
 
 const FIXTURES = readdirSync('test/fixtures').filter((name) => name.startsWith('stored-'));
 
@@ -60,4 +61,29 @@ it.each(FIXTURES)('opens %s and plays on', async (fixture) => {
   expect(await callerFor(runtime, 'bayes', games.bayes.key).get('/players', { id: 'queued' })).toMatchObject({
     wins: 1,
   });
+});
+
+it.each(FIXTURES)('keeps the counts of %s through a rebuild, and takes consensus there', async (fixture) => {
+  const { runtime, games } = await restore(fixture);
+  const game = callerFor(runtime, Object.keys(games)[0], runtime.adminKey);
+  await game.drained();
+  await game.post('/levels', { levels: [{ id: 'task', retireAfter: 1 }] });
+  const counts = async () =>
+    (await game.all('/levels')).map(({ id, retired, done }) => ({ id, retired, done }));
+  const before = await counts();
+  expect(before).toContainEqual({ id: 'task', retired: true, done: 1 });
+  await repair({ runtime }, game, 'rebuild');
+  expect(await counts()).toEqual(before);
+
+  const settings = await game.get('');
+  await game.put({
+    ...settings,
+    pools: { default: {}, ...settings.pools, photos: { consensus: { labels: ['x', 'y'] } } },
+  });
+  await game.post('/levels', { levels: [{ id: 'photo', pool: 'photos' }] });
+  await game.post('/outcomes', {
+    outcomes: [{ id: 'answer', player: 'p', level: 'photo', result: 'done', answer: 'x' }],
+  });
+  await game.drained();
+  expect(await game.all('/levels', { pool: 'photos', state: 'open' })).toMatchObject([{ id: 'photo' }]);
 });

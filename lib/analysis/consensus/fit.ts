@@ -12,6 +12,8 @@ const MAX_ROUNDS = 30;
 const MAX_WORK = 40_000_000;
 /** The fit ends when a round moves the average task's probabilities by less than this. */
 const TOLERANCE = 0.002;
+/** A candidate less likely than this adds to nobody's record, which spares most of the work once tasks are clear. */
+const NEGLIGIBLE = 1e-5;
 // How many answers it takes to move each of a volunteer's rates half way from the broader one.
 const SKILL_STRENGTH = 6;
 const HABIT_STRENGTH = 10;
@@ -72,7 +74,7 @@ export class Fit {
             ? Math.exp((score[slot] as number) - top) / sum
             : Number(label[slot] === gold[task]);
         moved += Math.abs(next - (chance[slot] as number)) / 2;
-        chance[slot] = next;
+        chance[slot] = next < NEGLIGIBLE ? 0 : next;
       }
     }
     return moved / gold.length;
