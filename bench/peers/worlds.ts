@@ -17,22 +17,16 @@ interface Game {
 }
 
 const GAMES: Game[] = [
-  { poolSize: 70, players: 2000 },
-  { poolSize: 200, players: 3000 },
-  { poolSize: 500, players: 5000 },
-].flatMap((pool) =>
-  [
-    { desiredWinRate: 0.6, learning: 150 },
-    { desiredWinRate: 0.7, learning: 300 },
-    { desiredWinRate: 0.8, learning: 0 },
-    { desiredWinRate: 0.85, learning: 150 },
-  ].map((rest) => ({ ...pool, ...rest })),
-);
+  { poolSize: 70, players: 1500, learning: 0, desiredWinRate: 0.8 },
+  { poolSize: 70, players: 1500, learning: 300, desiredWinRate: 0.7 },
+  { poolSize: 200, players: 2000, learning: 150, desiredWinRate: 0.6 },
+  { poolSize: 500, players: 3000, learning: 150, desiredWinRate: 0.85 },
+];
 
 /** Levels for every player, rated exactly. What gap is left comes from not knowing the player. */
-const PERFECT_POOL: LevelEdit[] = range(1000).map((index) => ({
+const PERFECT_POOL: LevelEdit[] = range(400).map((index) => ({
   id: `level-${index}`,
-  rating: 400 + 2 * index,
+  rating: 400 + 5 * index,
   deviation: 0,
 }));
 
@@ -68,7 +62,7 @@ export function compareInWorlds(seeds: number): void {
     const ours = runs({});
     const paradox = runs({ preset: 'paradox' });
     const glicko = runs({ model: { name: 'glicko2' } });
-    const perfect = runs({ policy: 'closest', explore: 0, placement: 0, tooHard: null }, PERFECT_POOL);
+    const perfect = runs({ explore: 0, placement: 0, tooHard: null }, PERFECT_POOL);
     printRow(
       world.poolSize,
       desiredWinRate,
