@@ -327,7 +327,7 @@ it.skipIf(!existsSync(real))('reads what DynamoDB itself wrote', async () => {
 it("fills in from the player's state what a record in `last` leaves out", async () => {
   const after = { rating: 1612.5, deviation: 290 };
   const { state, last } = shorten({
-    state: { id: 'a', estimate: after, seen: [] },
+    state: { id: 'a', estimate: after, tally: {}, seen: [] },
     last: [[logId('u', { player: 'a', id: '1' }), { ...recordOf('a', '1'), after }]],
   });
   const stored = item('player', {

@@ -123,7 +123,8 @@ describe('the default model', () => {
       const player = { ...createPlayer(rules, outcome.player), estimate: { rating: 1500, deviation: 0 } };
       return applyToPlayer(rules, player, unsure, outcome, { receivedAt: 0 }).record;
     });
-    expect(Math.abs(applyToLevel(rules, unsure, stale).estimate.rating - 1259)).toBeLessThan(20);
+    const rated = stale.reduce((level, record) => applyToLevel(rules, level, record), unsure);
+    expect(Math.abs(rated.estimate.rating - 1259)).toBeLessThan(20);
   });
 
   it('keeps its state small', () => {

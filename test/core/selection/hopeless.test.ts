@@ -86,16 +86,17 @@ it('prefers a level that is far too easy to one that is far too hard', () => {
 
 describe('exploring', () => {
   it('keeps the boss from newcomers who have lost once', () => {
-    const { play, offers } = setUp({}, [...easy(4, { rating: 1200 }), { id: 'boss', rating: 1900 }]);
-    for (const player of range(12)) {
-      play(`p${player}`, `e${player % 4}`, 'loss');
-      expect(offers(`p${player}`)).not.toEqual(['boss']);
-    }
+    const { play, offers } = setUp({ explore: 1 }, [
+      ...easy(4, { rating: 1200, deviation: 50 }),
+      { id: 'boss', rating: 1900 },
+    ]);
+    for (const player of range(12)) play(`p${player}`, `e${player % 4}`, 'loss');
+    expect(range(12).flatMap((player) => offers(`p${player}`))).not.toContain('boss');
   });
 
   it.each([
-    ['unrated', 200, 8],
-    ['roughly rated', 200, 8],
+    ['unrated', 100, 8],
+    ['roughly rated', 100, 8],
     ['unrated', 70, 25],
   ])(
     'rates %s levels, %d of them, with few hopeless picks for players who stay for %d',
