@@ -62,7 +62,7 @@ function outcomeRow(game: string, { record, grade }: Reported): Row {
 function answersAmong(outcomes: readonly Reported[]): Served[] {
   const answered = new Set<unknown>();
   return outcomes
-    .filter(({ record }) => record.answer !== undefined && record.result === 'done')
+    .filter(({ record }) => record.answer !== undefined && (record.result === 'done' || record.verdict))
     .map(({ record, grade }) => {
       const counted = mayCount(record) && !answered.has(record.level);
       if (counted) answered.add(record.level);

@@ -29,7 +29,8 @@ export function answerFault(
   isGuest: boolean,
 ): string | undefined {
   const question = rules.questions.get(level.pool);
-  if (isGuest && (result === 'win' || result === 'loss') && (question || level.gold !== undefined))
+  const isJudged = question !== undefined || level.gold !== undefined;
+  if (isJudged && (result === 'win' || result === 'loss') && (isGuest || answer !== undefined))
     return 'result: this level is judged by the service, so send `done` with an `answer`';
   return question && answer !== undefined ? labelFault('answer', question, answer) : undefined;
 }

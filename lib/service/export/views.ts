@@ -165,7 +165,7 @@ function answersView(dialect: Dialect): string {
     grade: extra(dialect, 'g', 'result'),
   };
   return `${select('answers', ({ name, stored = '', type }) => workedOut[name] ?? own(stored, type))}
-${fromLog(dialect)} AND ${own('outcome.answer', 'text')} IS NOT NULL AND ${extra(dialect, 'o', 'result')} = 'done'`;
+${fromLog(dialect)} AND ${own('outcome.answer', 'text')} IS NOT NULL AND (${extra(dialect, 'o', 'result')} = 'done' OR ${extra(dialect, 'o', 'verdict')} IS NOT NULL)`;
 }
 
 const FROM_LEVELS = `FROM raw_items i JOIN raw_games g ON g.uid = split_part(i.pk, '#', 2) WHERE "type" = 'level'`;

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { openExport } from '../../../lib/analysis/export/index.ts';
 import { startRuntime } from '../../../lib/local/runtime.ts';
 import { run } from '../../cli/run.ts';
-import { callerFor } from '../../support/service.ts';
+import { callerFor, sendToQueue } from '../../support/service.ts';
 import { expectAthenaAlike } from './athena.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'levelmatch-science-'));
@@ -68,10 +68,14 @@ async function playReef(game) {
 }
 
 /** Only gold, so that no grade comes late. */
-async function playQuiz(game) {
+async function playQuiz(game, runtime) {
   await game.put({});
   await game.post('/levels', { levels: ['a', 'b'].map((id) => ({ id, gold: id })) });
-  await answer(game, ['ann a a', 'bob a b', 'ann b b']);
+  await answer(game, ['ann a a', 'ann b b']);
+  // Only the queue lets a claimed win through. Gold overrules it.
+  const claim = { id: 'claim', player: 'bob', level: 'a', result: 'win', answer: 'b' };
+  await sendToQueue(runtime, { type: 'outcomes', version: 1, game: game.name, outcomes: [claim] });
+  await game.drained();
   await answer(game, ['bob b b'], { credit: 0.25 });
   const guest = await newGuest(game);
   await answer(guest, [`${guest.player} a a`]);
@@ -82,7 +86,7 @@ beforeAll(async () => {
   try {
     const [reef, quiz] = ['reef', 'quiz'].map((name) => callerFor(runtime, name, runtime.adminKey));
     await playReef(reef);
-    await playQuiz(quiz);
+    await playQuiz(quiz, runtime);
     const service = (game) => ['--url', runtime.url, '--game', game, '--key', runtime.adminKey];
     await succeed('void', ...service('reef'), '--player', 'junk');
     for (const { name } of [reef, quiz]) await succeed('export', ...service(name), '--out', at(name));
@@ -154,10 +158,14 @@ describe('the export of a science game', { timeout: 120_000 }, () => {
   it("shows an answer to gold as its verdict, and replays to the service's ratings", async () => {
     expect(linesOf(csv('quiz', 'outcomes.csv'), 'result', 'answer', 'credit', 'rated', 'counts')).toEqual([
       'win a - true true',
+      'win b - true true',
       'loss b - true true',
       'win b - true true',
-      'win b - true true',
       'done a - false false',
+    ]);
+    expect(csv('quiz', 'answers.csv')).toHaveLength(5);
+    expect((await succeed('query', bucket, "SELECT verdict FROM answers WHERE id = 'claim'")).rows).toEqual([
+      { verdict: 'loss' },
     ]);
     const catalogue = at('catalogue.csv');
     writeFileSync(catalogue, 'id,gold\na,a\nb,b\n');

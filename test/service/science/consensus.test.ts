@@ -155,6 +155,10 @@ describe('gold', () => {
       expect.stringMatching(/^result:/),
       rejected[0].reason,
     ]);
+    const claims = [gold, task].map(({ id }) => ({ ...said(id, LABELS[0]), player: 'p', result: 'win' }));
+    expect((await game.post('/outcomes', { outcomes: claims })).rejected).toMatchObject(
+      rejected.map(({ reason }) => ({ reason })),
+    );
     const wrong = LABELS[(Number(gold.id[1]) + 1) % 3];
     expect(await guest.post('/outcomes', { outcomes: [{ ...said(gold.id, wrong), credit: 1 }] })).toEqual({
       accepted: 1,
