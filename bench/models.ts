@@ -1,5 +1,5 @@
 // The default model beside its peers: on the logs in LEVELMATCH_DATA, then under its own matchmaking.
-// Usage: tsx bench/models.ts [seeds per simulated world, default 2; 0 for the logs alone]
+// Usage: tsx bench/models.ts [seeds per simulated world, default 1; 0 for the logs alone]
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type LogRow, readLog } from '../lib/analysis/log.ts';
@@ -53,5 +53,5 @@ async function compareOnLogs(folder: string): Promise<void> {
 const folder = process.env.LEVELMATCH_DATA;
 if (folder) await compareOnLogs(folder);
 else console.error('LEVELMATCH_DATA is not set, so the real logs are skipped.');
-const seeds = Number(process.argv[2] ?? 2);
+const seeds = Number(process.argv[2] ?? 1);
 if (seeds > 0) compareInWorlds(seeds);
