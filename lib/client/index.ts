@@ -126,6 +126,8 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
     return id;
   }
 
+  /** An outcome is resent until it is confirmed, and is judged each time. */
+  const judged = new Set<string>();
   const resume = (): void => sendIn(0);
   page.addEventListener?.('online', resume);
   // Later, so that no callback runs before the caller has the client.
@@ -144,7 +146,9 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
           return deliver<Next<Data>>('/next', session, outbox.unconfirmed(player), { ...ask, player });
         });
         reasons.note(reply.levels);
-        return reply;
+        const { verdicts = [], ...rest } = reply;
+        const unheard = verdicts.filter(({ id }) => !judged.has(id) && judged.add(id));
+        return unheard.length > 0 ? { ...rest, verdicts: unheard } : rest;
       });
     },
     flush: () => inTurn(drainAll),

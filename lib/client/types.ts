@@ -36,8 +36,8 @@ export interface Offer<Data = unknown> extends ServedOffer {
 export interface Next<Data = unknown> extends NextReply {
   /** Empty when there is nothing to serve, and `empty` then says why. */
   levels: Offer<Data>[];
-  /** For the answers just sent to gold levels, in a pool with `showVerdict`. */
-  verdicts?: { id: string; result: 'win' | 'loss'; gold: string }[];
+  /** For answers to gold levels in a pool with `showVerdict`, once each. */
+  verdicts?: { id: string; level: string; result: 'win' | 'loss'; gold: string }[];
 }
 
 export interface WaveOptions extends WaveContext {

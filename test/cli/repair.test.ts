@@ -128,7 +128,7 @@ it.each(['paradox', 'default'])(
 );
 
 it('relists levels, keeps what was seen, and can be undone', SLOW, async () => {
-  const game = await service.newGame(PARADOX, [{ id: 'a', retireAfter: 2 }, { id: 'b' }]);
+  const game = await service.newGame(PARADOX, [{ id: 'a', retireAfter: 1 }, { id: 'b' }]);
   await playInTurn(game, outcome('p', 'b'), outcome('bot', 'a'), outcome('bot', 'a'));
   const offered = async (player) =>
     (await game.post('/next', { player, count: 2 })).levels.map(({ id }) => id).sort();

@@ -48,6 +48,15 @@ async function setUp(settings) {
   return { ...setup, storage, open, logOf };
 }
 
+it('gives each verdict once, with its level', PATIENT, async () => {
+  const { game, open } = await setUp({ pools: { default: { showVerdict: true, menu: true } } });
+  await game.post('/levels', { levels: [{ id: 'g', gold: 'sand' }] });
+  const client = open();
+  const { verdicts } = await client.next({ level: 'g', result: 'done', answer: 'rock' });
+  expect(verdicts).toMatchObject([{ level: 'g', result: 'loss', gold: 'sand' }]);
+  expect(await client.next()).not.toHaveProperty('verdicts');
+});
+
 it('is under 5 KB gzipped, with no dependency', async () => {
   const { outputFiles, metafile } = await build({
     entryPoints: ['lib/client/index.ts'],

@@ -88,6 +88,17 @@ describe('guests', () => {
     expect(stateOf('t0')).toBe('agreed');
   });
 
+  it.each([
+    ['has gold of its own', [{ id: 'hidden', gold: 'sand' }], true],
+    ['has none', [], undefined],
+  ])('are unproven by gold that training shows, or not, as the pool %s', (_, own, unproven) => {
+    const shown = golds(9, { pool: 'training' });
+    const settings = { pools: { ...pools, training: { showVerdict: true } } };
+    const { answer } = guestGame(settings, [...tasks(1), ...shown, ...own]);
+    for (const { id } of shown) answer('told', id);
+    expect(answer('told', 't0').unproven).toBe(unproven);
+  });
+
   it('prove nothing by answering one gold level again and again', () => {
     const { answer } = guestGame({ pools }, [...tasks(1), ...golds(3)]);
     for (const index of range(30)) answer('cheat', `g${index % 3}`, undefined, String(index));

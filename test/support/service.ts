@@ -5,14 +5,6 @@ import { callerFor } from './caller.ts';
 
 export { callerFor };
 
-/** As a trusted back end would. */
-export async function sendToQueue({ aws }, body, group = 'group') {
-  const MessageBody = typeof body === 'string' ? body : JSON.stringify(body);
-  await new SQSClient(aws).send(
-    new SendMessageCommand({ QueueUrl: aws.outcomesQueue, MessageBody, MessageGroupId: group }),
-  );
-}
-
 /** One in-memory runtime for a test file. Each test makes a game of its own in it. */
 export function useService(options = {}) {
   let games = 0;
@@ -26,7 +18,14 @@ export function useService(options = {}) {
       }
       return game;
     },
-    sendToQueue: (body, group) => sendToQueue(service.runtime, body, group),
+    /** As a trusted back end would. */
+    async sendToQueue(body, group = 'group') {
+      const { aws } = service.runtime;
+      const MessageBody = typeof body === 'string' ? body : JSON.stringify(body);
+      await new SQSClient(aws).send(
+        new SendMessageCommand({ QueueUrl: aws.outcomesQueue, MessageBody, MessageGroupId: group }),
+      );
+    },
     async takeDeadLetters() {
       const { aws } = service.runtime;
       const { Messages = [] } = await new SQSClient(aws).send(

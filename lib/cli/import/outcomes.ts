@@ -49,7 +49,7 @@ async function learnGold(
   await pMap(unknown, lookUp, { concurrency: PARALLEL_REQUESTS });
 }
 
-/** A level that judges answers takes them only with `done`, and a grade only after its `done` outcome. */
+/** A task takes an answer only with `done`, and a grade only after its `done` outcome. */
 function toOutcome({ outcome, recorded }: LogRow, hasGold: ReadonlyMap<string, boolean>): Outcome {
   if (recorded?.graded) return { ...outcome, result: 'done', credit: undefined };
   if (outcome.answer === undefined || outcome.result === 'done') return outcome;

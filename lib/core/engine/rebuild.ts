@@ -3,6 +3,7 @@ import type { Judgement, OutcomeRecord } from '../outcome.ts';
 import { createPlayer, type Player } from '../player.ts';
 import type { Rules } from '../rules.ts';
 import { verdictOn } from '../science/answers.ts';
+import { noteGold } from '../science/state.ts';
 import { regrade } from '../science/votes.ts';
 import { applyToLevel, applyToPlayer, learnTerms, type PlayerStep } from './steps.ts';
 
@@ -115,7 +116,8 @@ export class Rebuild {
   readonly #agenda: { at: number; id: string; edit?: Revision | undefined }[];
 
   constructor(rules: Rules, catalogue: readonly LevelHistory[]) {
-    this.rules = { ...rules, terms: [] };
+    const science = catalogue.reduce((known, { level }) => noteGold(known, level), rules.science);
+    this.rules = { ...rules, terms: [], science };
     this.#catalogue = new Map(catalogue.map((history) => [history.level.id, history]));
     this.#agenda = catalogue
       .flatMap(({ level: { id }, revisions }) =>

@@ -29,8 +29,10 @@ export function answerFault(
   isGuest: boolean,
 ): string | undefined {
   const question = rules.questions.get(level.pool);
-  const isJudged = question !== undefined || level.gold !== undefined;
-  if (isJudged && (result === 'win' || result === 'loss') && (isGuest || answer !== undefined))
+  const isGold = level.gold !== undefined;
+  // Gold overrules a trusted key's result. On a task, the answer beside it would be lost.
+  const isRefused = isGuest ? question || isGold : question && !isGold && answer !== undefined;
+  if (isRefused && (result === 'win' || result === 'loss'))
     return 'result: this level is judged by the service, so send `done` with an `answer`';
   return question && answer !== undefined ? labelFault('answer', question, answer) : undefined;
 }
@@ -71,19 +73,20 @@ function teach(player: Player, pool: string, lesson: Lesson): Player {
 
 /** Gold outside a pool with consensus, as in training, speaks for every pool that has its labels. */
 export function learnFromAnswer(
-  { questions }: Rules,
+  { questions, pools, science }: Rules,
   player: Player,
   { id, pool, gold }: Level,
-  { outcome, verdict }: OutcomeRecord,
+  { outcome, verdict, guest }: OutcomeRecord,
 ): Player {
   if (outcome.lesson) return teach(player, pool, outcome.lesson);
   const { answer: said } = outcome;
   if (!verdict || gold === undefined || said === undefined || hasTag(player.gold, tagOf(id))) return player;
+  // One guest can tell the next what a pool has shown them, so that counts only for want of hidden gold.
+  const isShown = guest && pools.get(pool)?.showVerdict;
+  const speaksFor = (name: string): boolean =>
+    name === pool || !(questions.has(pool) || (isShown && science.goldPools.includes(name)));
   return [...questions]
-    .filter(
-      ([name, { labels }]) =>
-        (name === pool || !questions.has(pool)) && labels.includes(gold) && labels.includes(said),
-    )
+    .filter(([name, { labels }]) => speaksFor(name) && labels.includes(gold) && labels.includes(said))
     .reduce((taught, [name]) => teach(taught, name, { said, truth: gold, confidence: 1, checked: true }), {
       ...player,
       gold: withTag(player.gold, tagOf(id), GOLD_REMEMBERED),

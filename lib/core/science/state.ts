@@ -9,11 +9,13 @@ export interface ScienceState {
   crowds: readonly (readonly [pool: string, crowd: Crowd])[];
   /** The labels that are some level's gold. */
   goldLabels: Recent;
+  /** The pools that have had gold. */
+  goldPools: readonly string[];
   /** The highest hash of any gold level: a number that the library and the service agree on, and no guest is shown. */
   secret: number;
 }
 
-export const NO_SCIENCE: ScienceState = { crowds: [], goldLabels: '', secret: 0 };
+export const NO_SCIENCE: ScienceState = { crowds: [], goldLabels: '', goldPools: [], secret: 0 };
 
 const MAX_GOLD_LABELS = 500;
 
@@ -35,15 +37,18 @@ export function withPool<Value>(
 
 export interface Gold {
   id: string;
+  pool: string;
   gold?: string | null | undefined;
 }
 
-export function noteGold(science: ScienceState, { id, gold }: Gold): ScienceState {
+export function noteGold(science: ScienceState, { id, pool, gold }: Gold): ScienceState {
   if (typeof gold !== 'string') return science;
   const tag = tagOf(gold);
   const secret = Math.max(science.secret, hashText(`${gold} ${id}`));
-  if (secret === science.secret && hasTag(science.goldLabels, tag)) return science;
-  return { ...science, secret, goldLabels: withTag(science.goldLabels, tag, MAX_GOLD_LABELS) };
+  const goldPools = [...new Set([...science.goldPools, pool])];
+  if (secret === science.secret && hasTag(science.goldLabels, tag) && science.goldPools.includes(pool))
+    return science;
+  return { ...science, secret, goldPools, goldLabels: withTag(science.goldLabels, tag, MAX_GOLD_LABELS) };
 }
 
 /** Whether the game has gold that a volunteer could prove themselves on, for this question. */

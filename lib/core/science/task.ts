@@ -3,6 +3,7 @@ import { addVote, type Belief, conclude, disagreement } from '../consensus/belie
 import type { Crowd } from '../consensus/crowd.ts';
 import type { Question } from '../consensus/settings.ts';
 import type { Vote } from '../consensus/vote.ts';
+import { hashText } from '../random.ts';
 
 export const TASK_STATES = ['open', 'agreed', 'disputed', 'decided'] as const;
 export type TaskState = (typeof TASK_STATES)[number];
@@ -17,7 +18,7 @@ export interface Task {
   confidence: number;
   /** The answers that it has weighed. */
   answers: number;
-  /** The votes that have come since it was last opened, weighed or not. A rebuild that finds as many leaves it be. */
+  /** A checksum of who has voted since it was last opened, weighed or not. A rebuild that finds the same leaves it be. */
   heard: number;
   /** The level's position, and its count of answers, when an expert reopened it. */
   reopened?: { position: number; answers: number } | undefined;
@@ -43,6 +44,7 @@ export interface TaskRules {
 }
 
 export interface Cast {
+  player: string;
   vote: Vote;
   unproven?: true | undefined;
 }
@@ -59,32 +61,49 @@ const UNSTARTED: Task = {
 /** Above this much disagreement, a task is kept for strong volunteers. */
 const CONTESTED = 0.15;
 
-export function castVote(
-  { question, crowd, needsProof, maxAnswers }: TaskRules,
-  before: Task | undefined,
-  { vote, unproven }: Cast,
-): Task {
-  const task = { ...(before ?? UNSTARTED), heard: (before?.heard ?? 0) + 1 };
+const hear = (heard: number, { player }: Cast): number => (heard + hashText(player)) % 2 ** 32;
+
+/** Anyone can make guests, so the unproven may fill only half of a task, which leaves room to outvote them. */
+const unprovenLimit = ({ maxAnswers }: TaskRules): number => Math.ceil(maxAnswers / 2);
+
+function addToBallot(rules: TaskRules, before: Task, cast: Cast): Task {
+  const task = { ...before, heard: hear(before.heard, cast) };
   const { ballot } = task;
-  const vouches = !needsProof || !unproven;
-  // Anyone can make guests, so the unproven may fill only half of a task, which leaves room to outvote them.
-  const unprovenLimit = Math.ceil(maxAnswers / 2);
-  if (!ballot || (!vouches && ballot.unproven >= unprovenLimit)) return task;
+  const vouches = !rules.needsProof || !cast.unproven;
+  if (!ballot || (!vouches && ballot.unproven >= unprovenLimit(rules))) return task;
+  return {
+    ...task,
+    answers: task.answers + 1,
+    ballot: {
+      need: ballot.need,
+      belief: addVote(ballot.belief, cast.vote),
+      unproven: ballot.unproven + (vouches ? 0 : 1),
+      vouched: vouches ? [...new Set([...ballot.vouched, cast.vote.answer])] : ballot.vouched,
+    },
+  };
+}
 
-  const belief = addVote(ballot.belief, vote);
+function countBallot(rules: TaskRules, task: Task): Task {
+  const { question, crowd, maxAnswers } = rules;
+  const { ballot } = task;
+  if (!ballot?.belief) return task;
+  const { belief, vouched, unproven } = ballot;
   const { answer, confidence } = conclude(question, crowd, belief);
-  const answers = task.answers + 1;
-  const weighed = answers - (task.reopened?.answers ?? 0);
-  const vouched = vouches ? [...new Set([...ballot.vouched, vote.answer])] : ballot.vouched;
-  const strangers = ballot.unproven + (vouches ? 0 : 1);
-  const isSure = confidence >= question.confidence && weighed >= Math.min(question.minAnswers, maxAnswers);
-  const voted = { ...task, answer, confidence, answers };
+  const isSure =
+    confidence >= question.confidence && belief.votes >= Math.min(question.minAnswers, maxAnswers);
+  const counted = { ...task, answer, confidence };
 
-  if (isSure && vouched.includes(answer)) return { ...voted, state: 'agreed', ballot: undefined };
-  if (weighed >= maxAnswers && vouched.length > 0) return { ...voted, state: 'disputed', ballot: undefined };
+  if (isSure && vouched.includes(answer)) return { ...counted, state: 'agreed', ballot: undefined };
+  if (belief.votes >= maxAnswers && vouched.length > 0)
+    return { ...counted, state: 'disputed', ballot: undefined };
   let need: Need = disagreement(belief) > CONTESTED ? 'strong' : 'anyone';
-  if (isSure || strangers >= unprovenLimit) need = 'proven';
-  return { ...voted, ballot: { need, belief, unproven: strangers, vouched } };
+  if (isSure || unproven >= unprovenLimit(rules)) need = 'proven';
+  return { ...counted, ballot: { ...ballot, need } };
+}
+
+export function castVote(rules: TaskRules, before: Task | undefined, cast: Cast): Task {
+  const task = addToBallot(rules, before ?? UNSTARTED, cast);
+  return task.answers === before?.answers ? task : countBallot(rules, task);
 }
 
 export function decideTask(task: Task | undefined, answer: string): Task {
@@ -104,12 +123,26 @@ export function reopenTask(task: Task, position: number): Task {
   };
 }
 
-/** The task as these votes leave it, which are all that still stand since it was last opened. */
-export function recountTask(rules: TaskRules, task: Task, votes: readonly Cast[]): Task | undefined {
-  if (task.state === 'decided' || votes.length === task.heard) return task;
-  const { reopened, answer } = task;
-  const start: Task | undefined = reopened && { ...UNSTARTED, answer, answers: reopened.answers, reopened };
-  return votes.reduce((counted: Task | undefined, cast) => castVote(rules, counted, cast), start);
+/**
+ * The task as these votes leave it, which are all that still stand since it was last opened. They are all weighed
+ * before it may close. `former` is what the last recount replaced, which comes back if its votes have.
+ */
+export function recountTask(
+  rules: TaskRules,
+  task: Task | undefined,
+  former: Task | undefined,
+  votes: readonly Cast[],
+): Task | undefined {
+  const heard = votes.reduce(hear, 0);
+  const { reopened, answer } = task ?? UNSTARTED;
+  if (task?.state === 'decided' || heard === (task?.heard ?? 0)) return task;
+  if (former?.heard === heard && former.reopened?.position === reopened?.position) return former;
+  if (votes.length === 0 && !reopened) return undefined;
+  const start = { ...UNSTARTED, answer, answers: reopened?.answers ?? 0, reopened };
+  return countBallot(
+    rules,
+    votes.reduce((open: Task, cast) => addToBallot(rules, open, cast), start),
+  );
 }
 
 /** Whether its answers can be graded. */

@@ -10,7 +10,7 @@ import type { Level } from '../level.ts';
 import type { OutcomeRecord, QueuedOutcome } from '../outcome.ts';
 import type { Rules } from '../rules.ts';
 import { hasGoldFor, ofPool, type ScienceState, withPool } from './state.ts';
-import { type Cast, castVote, isSettled, recountTask, type TaskRules } from './task.ts';
+import { type Cast, castVote, isSettled, recountTask, type Task, type TaskRules } from './task.ts';
 
 /** A logged answer that counted for its task, with its place in the level's order. */
 export interface CountedAnswer {
@@ -34,10 +34,14 @@ function taskRules(rules: Rules, { pool, retireAfter = Infinity }: Level): TaskR
   };
 }
 
-export function takeVote(rules: Rules, level: Level, { vote, unproven, verdict }: OutcomeRecord): Level {
+export function takeVote(
+  rules: Rules,
+  level: Level,
+  { outcome: { player }, vote, unproven, verdict }: OutcomeRecord,
+): Level {
   const own = vote && taskRules(rules, level);
   if (!vote || !own) return level;
-  if (!verdict) return { ...level, consensus: castVote(own, level.consensus, { vote, unproven }) };
+  if (!verdict) return { ...level, consensus: castVote(own, level.consensus, { player, vote, unproven }) };
   return level.gold === undefined
     ? level
     : { ...level, trial: tryOnGold(own.question, own.crowd, level.trial, vote, level.gold).running };
@@ -65,7 +69,9 @@ export function learnScience(
 /** The votes among these answers, in the level's order, from `after` on. */
 function votesOf(answers: readonly CountedAnswer[], after = 0): (Cast & { record: OutcomeRecord })[] {
   return answers.flatMap(({ record, position }) =>
-    record.vote && position > after ? [{ vote: record.vote, unproven: record.unproven, record }] : [],
+    record.vote && position > after
+      ? [{ player: record.outcome.player, vote: record.vote, unproven: record.unproven, record }]
+      : [],
   );
 }
 
@@ -96,11 +102,16 @@ export function gradesOwed(
   });
 }
 
-/** The level with its task counted again from the answers that still stand, if any are gone. */
-export function recount(rules: Rules, level: Level, answers: readonly CountedAnswer[]): Level {
+/** The level with its task counted again from the answers that still stand, if any have gone or come back. */
+export function recount(
+  rules: Rules,
+  level: Level,
+  former: Task | undefined,
+  answers: readonly CountedAnswer[],
+): Level {
   const own = taskRules(rules, level);
   const { consensus: task } = level;
-  const consensus = own && task ? recountTask(own, task, votesOf(answers, task.reopened?.position)) : task;
+  const consensus = own ? recountTask(own, task, former, votesOf(answers, task?.reopened?.position)) : task;
   return consensus === task ? level : { ...level, consensus };
 }
 

@@ -22,7 +22,13 @@ export const acceptanceSchema = z.object({
   warnings: z.array(rejectionSchema.describe('The outcome was accepted all the same.')).optional(),
   verdicts: z
     .array(
-      z.object({ id: z.string(), player: z.string(), result: z.enum(['win', 'loss']), gold: z.string() }),
+      z.object({
+        id: z.string(),
+        player: z.string(),
+        level: z.string(),
+        result: z.enum(['win', 'loss']),
+        gold: z.string(),
+      }),
     )
     .optional()
     .describe('For answers to gold levels, in a pool with `showVerdict`.'),
@@ -90,7 +96,14 @@ export async function describeAcceptance(
   for (const outcome of judged) {
     const level = (await readLevel(outcome.level))?.state.level;
     const result = level && game.rules.pools.get(level.pool)?.showVerdict && verdictOn(level, outcome);
-    if (result) verdicts.push({ id: outcome.id, player: outcome.player, result, gold: level.gold ?? '' });
+    if (result)
+      verdicts.push({
+        id: outcome.id,
+        player: outcome.player,
+        level: level.id,
+        result,
+        gold: level.gold ?? '',
+      });
   }
   return { rejected, ...(warnings.length > 0 && { warnings }), ...(verdicts.length > 0 && { verdicts }) };
 }

@@ -86,12 +86,13 @@ export async function recountLevel(
   entity: LevelEntity,
   run: Pick<Run, 'voidsBefore'>,
 ): Promise<Level> {
-  const { level } = entity.state;
-  if (!level.consensus) return level;
+  const { level, formerTask } = entity.state;
+  if (!level.consensus && !formerTask) return level;
   const answers = await AnswerStore.of(table).all(uid, entity);
   return recount(
     rules,
     level,
+    formerTask,
     answers.filter((answer) => !isVoidIn(run, answer)),
   );
 }
@@ -113,9 +114,12 @@ export function levelSubject(
     async withRatings(entity, ratings) {
       const { state } = entity;
       const level = await recountLevel(table, uid, rules, entity, run);
-      const recounted = level === state.level ? state.recounted : run.generation;
+      const recounted = level !== state.level && {
+        recounted: run.generation,
+        formerTask: state.level.consensus ?? state.formerTask,
+      };
       // With no place, it is listed afresh.
-      return { ...state, level: withLevelRatings(rules, level, ratings), place: undefined, recounted };
+      return { ...state, ...recounted, level: withLevelRatings(rules, level, ratings), place: undefined };
     },
     async afterAdopting(entity) {
       if (entity.state.recounted === run.generation) await sendGrades(services, game, rules, entity);

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { openExport } from '../../../lib/analysis/export/index.ts';
 import { startRuntime } from '../../../lib/local/runtime.ts';
 import { run } from '../../cli/run.ts';
-import { callerFor, sendToQueue } from '../../support/service.ts';
+import { callerFor } from '../../support/service.ts';
 import { expectAthenaAlike } from './athena.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'levelmatch-science-'));
@@ -68,13 +68,13 @@ async function playReef(game) {
 }
 
 /** Only gold, so that no grade comes late. */
-async function playQuiz(game, runtime) {
+async function playQuiz(game) {
   await game.put({});
   await game.post('/levels', { levels: ['a', 'b'].map((id) => ({ id, gold: id })) });
   await answer(game, ['ann a a', 'ann b b']);
-  // Only the queue lets a claimed win through. Gold overrules it.
+  // Gold overrules a claimed win.
   const claim = { id: 'claim', player: 'bob', level: 'a', result: 'win', answer: 'b' };
-  await sendToQueue(runtime, { type: 'outcomes', version: 1, game: game.name, outcomes: [claim] });
+  await game.post('/outcomes', { outcomes: [claim] });
   await game.drained();
   await answer(game, ['bob b b'], { credit: 0.25 });
   const guest = await newGuest(game);
@@ -86,7 +86,7 @@ beforeAll(async () => {
   try {
     const [reef, quiz] = ['reef', 'quiz'].map((name) => callerFor(runtime, name, runtime.adminKey));
     await playReef(reef);
-    await playQuiz(quiz, runtime);
+    await playQuiz(quiz);
     const service = (game) => ['--url', runtime.url, '--game', game, '--key', runtime.adminKey];
     await succeed('void', ...service('reef'), '--player', 'junk');
     for (const { name } of [reef, quiz]) await succeed('export', ...service(name), '--out', at(name));

@@ -155,10 +155,10 @@ describe('gold', () => {
       expect.stringMatching(/^result:/),
       rejected[0].reason,
     ]);
-    const claims = [gold, task].map(({ id }) => ({ ...said(id, LABELS[0]), player: 'p', result: 'win' }));
-    expect((await game.post('/outcomes', { outcomes: claims })).rejected).toMatchObject(
-      rejected.map(({ reason }) => ({ reason })),
-    );
+    const claim = { ...said(task.id, LABELS[0]), player: 'p', result: 'win' };
+    expect((await game.post('/outcomes', { outcomes: [claim] })).rejected).toMatchObject([
+      { reason: rejected[0].reason },
+    ]);
     const wrong = LABELS[(Number(gold.id[1]) + 1) % 3];
     expect(await guest.post('/outcomes', { outcomes: [{ ...said(gold.id, wrong), credit: 1 }] })).toEqual({
       accepted: 1,
@@ -188,7 +188,7 @@ describe('gold', () => {
     const outcomes = ['g0', 'g1'].map((level) => said(level, 'rock'));
     const { verdicts } = await guest.post('/next', { player: guest.player, outcomes });
     expect(verdicts).toEqual([
-      { id: `on-${id}`, player: guest.player, result: 'loss', gold: LABELS[Number(id[1])] },
+      { id: `on-${id}`, player: guest.player, level: id, result: 'loss', gold: LABELS[Number(id[1])] },
     ]);
   });
 
@@ -232,9 +232,33 @@ describe('a rebuild', () => {
     expect(await recordOf(game, 'honest')).toEqual({ wins: 0, losses: 0 });
 
     await repair(service, game, 'rebuild', '--undo');
-    expect((await all()).map(({ state, answer }) => [state, answer])).toEqual(
-      before.map(({ state, answer }) => [state, answer]),
-    );
+    expect(await all()).toEqual(before);
+  });
+
+  it('weighs every answer that stands, and an undo brings back each task exactly', async () => {
+    const game = await service.newGame(settings({}, { confidence: 0.99 }), tasks(2));
+    await answer(game, 't0', { cheat: 'sand', a: 'coral', b: 'coral', c: 'rock', d: 'rock', e: 'rock' });
+    await answer(game, 't1', { cheat: 'sand' });
+    const all = () => Promise.all(['t0', 't1'].map((id) => taskOf(game, id)));
+    const before = await all();
+    // The first two that stand would now be enough.
+    await game.put(settings({}, { confidence: 0.51 }));
+    await repair(service, game, 'void', '--player', 'cheat');
+    await repair(service, game, 'rebuild');
+    expect(await all()).toEqual([expect.objectContaining({ answer: 'rock', answers: 5 }), undefined]);
+    await repair(service, game, 'rebuild', '--undo');
+    expect(await all()).toEqual(before);
+  });
+
+  it('counts a task again when one cheat is voided in place of another', async () => {
+    const game = await service.newGame(settings(), tasks(1));
+    await answer(game, 't0', { ann: 'sand', bob: 'rock' });
+    await repair(service, game, 'void', '--player', 'ann');
+    await repair(service, game, 'rebuild');
+    await repair(service, game, 'void', '--player', 'ann', '--undo');
+    await repair(service, game, 'void', '--player', 'bob');
+    await repair(service, game, 'rebuild');
+    expect(await taskOf(game)).toMatchObject({ answer: 'sand', answers: 1 });
   });
 
   it("regrades answers by an expert's decision and by a changed gold", async () => {

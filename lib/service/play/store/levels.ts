@@ -30,6 +30,8 @@ export interface StoredLevel {
   dataHash?: string | undefined;
   /** The last generation whose rebuild counted its task again. */
   recounted?: number | undefined;
+  /** Its task as it was before then, for an undo. */
+  formerTask?: Level['consensus'];
 }
 
 /** The mark of a level is an outcome's position. */
