@@ -42,7 +42,7 @@ export function exploring(picker: Picker, random: Random): Policy {
     forecaster.desired - (hasLost(plays, 1) ? REACH_AFTER_LOSS : reach);
   const draw = random();
   if (draw >= STRAY_SHARE) return leastCertain(picker, floor(REACH));
-  const isLongShot = results >= SPARED_RESULTS && !hasLost(plays, 2) && draw < LONG_SHOTS / results;
+  const isLongShot = !hasLost(plays, 2) && draw < LONG_SHOTS / results;
   if (!isLongShot) return stray(picker, floor(STRAY_REACH));
   return stray(picker, results < SEASONED.results ? Math.min(floor(STRAY_REACH), SEASONED.winRate) : 0);
 }
