@@ -87,7 +87,7 @@ test('warns of players who share no level', async () => {
   ]);
 });
 
-test("rates answers by the catalogue's gold, and those of an export as the service judged them", async () => {
+test("rates answers by the catalogue's gold, or else as the service judged them", async () => {
   const gold = ['--levels', fileOf('level,gold\na,sand\nb,\n')];
   const resultsOf = ({ table }) =>
     table('predictions')
@@ -97,5 +97,7 @@ test("rates answers by the catalogue's gold, and those of an export as the servi
   expect(resultsOf(await replay(answers, ...gold))).toEqual(['ann win', 'bob loss']);
   const exported = `player,level,result,answer,verdict,counts,rated,sequence,received_at
 ann,a,done,rock,win,true,true,1,2024-03-01\ncheat,a,done,sand,,false,false,1,2024-03-02\n`;
-  expect(resultsOf(await replay(exported, ...gold))).toEqual(['ann win']);
+  expect(resultsOf(await replay(exported))).toEqual(['ann win']);
+  // A gold answer that has been corrected since applies, as in a rebuild.
+  expect(resultsOf(await replay(exported, ...gold))).toEqual(['ann loss']);
 });

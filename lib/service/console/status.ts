@@ -18,7 +18,10 @@ export const statusRoute: Route = defineRoute({
   }),
   async handle({ services, game, caller }) {
     // Counted in the order that work flows, so that a message which moves on meanwhile is not missed.
-    const pending = (await services.outcomes.depth()) + (await services.evidence.depth());
+    const count = async (): Promise<number> =>
+      (await services.outcomes.depth()) + (await services.evidence.depth());
+    // An answer that closes a task sends grades round a second time.
+    const pending = (await count()) || (await count());
     const deadLetters = await new DeadLetters(services).count();
     // Whoever is told that all is done expects the next pick to show it.
     if (pending === 0) LevelIndex.of(services.table).forget(game.uid);

@@ -89,7 +89,12 @@ function expectAgreement({ table, queues }, outcomes) {
       const own = log.filter(({ outcome }) => outcome[type] === id).sort((a, b) => a[order] - b[order]);
       const count = (result) => own.filter(({ outcome }) => outcome.result === result).length;
       expect(own.map((record) => record[order])).toEqual(own.map((_, index) => index + 1));
-      expect(tally).toEqual({ wins: count('win'), losses: count('loss'), skips: count('skip'), done: 0 });
+      expect({ skips: 0, done: 0, ...tally }).toEqual({
+        wins: count('win'),
+        losses: count('loss'),
+        skips: count('skip'),
+        done: 0,
+      });
       const rated = own.filter(({ outcome }) => outcome.result !== 'skip');
       const matches = rated.map((record) => [record[opponent], record.outcome.result === winner ? 1 : 0]);
       expect(estimate.rating).toBeCloseTo(rateElsewhere(matches), 2);

@@ -60,7 +60,7 @@ function expectTallies(world, outcomes, ignored = {}) {
     for (const { id, tally } of stored[type]) {
       const count = (result) =>
         outcomes.filter((outcome) => outcome[type] === id && outcome.result === result).length;
-      expect({ ...tally, ...ignored }, `${type} ${id}`).toEqual({
+      expect({ skips: 0, done: 0, ...tally, ...ignored }, `${type} ${id}`).toEqual({
         wins: count('win'),
         losses: count('loss'),
         skips: count('skip'),
