@@ -31,12 +31,15 @@ function editFault(rules: Rules, level: Level | undefined, edit: LevelEdit): str
   );
 }
 
-/** Refuses the slips that would otherwise succeed in silence. `find` gives a level as it is stored. */
+/**
+ * Refuses the slips that would otherwise succeed in silence, and gives the levels as the edits would leave them.
+ * `find` gives a level as it is stored.
+ */
 export function checkEdits(
   rules: Rules,
   edits: readonly LevelEdit[],
   find: (id: string) => Level | undefined,
-): void {
+): Level[] {
   const edited = new Map<string, Level>();
   for (const [index, edit] of edits.entries()) {
     const level = edited.get(edit.id) ?? find(edit.id);
@@ -44,6 +47,7 @@ export function checkEdits(
     if (fault) throw new InputError(`levels[${index}].${fault}`);
     edited.set(edit.id, editLevel(rules, level ?? createLevel(rules, edit.id, 0), edit));
   }
+  return [...edited.values()];
 }
 
 /** Whether a level could be served, if only its pool were. */

@@ -1,5 +1,6 @@
 // What a pool with consensus adds to any policy, which is gold, and its own policy: finish what has been started.
 
+import { logit } from '../consensus/odds.ts';
 import type { Question } from '../consensus/settings.ts';
 import { accuracyOf, goldShare, type Volunteer } from '../consensus/volunteer.ts';
 import type { Level } from '../level.ts';
@@ -21,8 +22,6 @@ const CONTESTED_BACKLOG = 36;
 const STRENGTH_BAR = { highest: 1, lowest: -0.4 };
 /** How many of a group's tasks are tried, when others hold them. */
 const TRIES = 4;
-
-const logit = (share: number): number => Math.log(share / (1 - share));
 
 export class SciencePicker {
   readonly #picker: Picker;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { checkEdits } from '../../core/catalogue.ts';
 import { type LevelView, levelViewSchema, viewLevel } from '../../core/engine/views.ts';
 import { idSchema, slugSchema } from '../../core/input.ts';
-import { createLevel, editLevel, type LevelEdit, levelEditSchema } from '../../core/level.ts';
+import { type LevelEdit, levelEditSchema } from '../../core/level.ts';
 import { NEEDS, TASK_STATES, type TaskState } from '../../core/science/task.ts';
 import { Problem } from '../http/problem.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
@@ -58,14 +58,8 @@ export const levelRoutes: Route[] = [
           ),
         ),
       );
-      checkEdits(rules, body.levels, (id) => stored.get(id)?.state.level);
-      const merged = Array.from(byLevel, ([id, edits]) =>
-        edits.reduce(
-          (level, edit) => editLevel(rules, level, edit),
-          stored.get(id)?.state.level ?? createLevel(rules, id, 0),
-        ),
-      );
-      await ScienceStore.of(table).noteGold(game.uid, merged);
+      const edited = checkEdits(rules, body.levels, (id) => stored.get(id)?.state.level);
+      await ScienceStore.of(table).noteGold(game.uid, edited);
 
       const counts = { added: 0, edited: 0, unchanged: 0 };
       const changes = await settleAll(
