@@ -3,6 +3,7 @@ import timers from 'node:timers/promises';
 import TinyQueue from 'tinyqueue';
 
 const { setTimeout: realSleep, setImmediate: nextTurn } = timers;
+const realNow = Date.now;
 
 function cpuMs(): number {
   const { user, system } = process.cpuUsage();
@@ -10,7 +11,7 @@ function cpuMs(): number {
 }
 
 /**
- * A clock that the machine's load does not move. It stands in for `performance.now` and the promised `setTimeout`,
+ * A clock that the machine's load does not move. It stands in for both clocks and the promised `setTimeout`,
  * and when everything is asleep it jumps to the first waking. So waits overlap as they really would, at no cost.
  */
 export class Clock {
@@ -28,12 +29,14 @@ export class Clock {
 
   async run<Result>(work: () => Promise<Result>): Promise<Result> {
     performance.now = () => this.#now();
+    Date.now = () => Math.round(performance.timeOrigin + this.#now());
     timers.setTimeout = ((ms = 0) => this.#sleep(ms)) as typeof realSleep;
     syncBuiltinESMExports();
     try {
       return await work();
     } finally {
       Reflect.deleteProperty(performance, 'now');
+      Date.now = realNow;
       timers.setTimeout = realSleep;
       syncBuiltinESMExports();
     }
@@ -49,10 +52,8 @@ export class Clock {
     }
   }
 
-  async skip(ms: number): Promise<void> {
+  skip(ms: number): void {
     this.#skipped += ms;
-    // The caches keep a reading of the clock for a real millisecond.
-    await realSleep(2);
   }
 
   #now(): number {

@@ -42,9 +42,6 @@ const MESSAGES_PER_RECEIVE = 10;
 const IDLE_POLL_MS = 2;
 const utf8 = new TextDecoder();
 
-/** `Date.now`, on the benchmark's clock. */
-export const epochMs = (): number => Math.round(performance.timeOrigin + performance.now());
-
 /** The embedded runtime's table and queues behind real SDK clients, with delays, a meter and pollers that we control. */
 export class Cloud {
   usage: Usage = noUsage();
@@ -60,7 +57,7 @@ export class Cloud {
   static async open(clock: Clock): Promise<Cloud> {
     const stack = readStack(JSON.parse(await readFile(join(DIST, 'template.json'), 'utf8')), ENDPOINT);
     const storage = await Storage.open();
-    return new Cloud(clock, stack, storage, await openQueues(stack.queues, storage, epochMs));
+    return new Cloud(clock, stack, storage, await openQueues(stack.queues, storage, () => Date.now()));
   }
 
   private constructor(clock: Clock, stack: Stack, storage: Storage, queues: Map<string, Queue>) {

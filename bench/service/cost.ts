@@ -46,7 +46,7 @@ async function bill(contender: Contender, rounds: number, playsPerRound: number)
   const { cloud } = contender;
   const usage = await cloud.meter(DELAYS, async () => {
     for (let round = 0; round < rounds; round++) {
-      await cloud.clock.skip(QUIET_GAP_MS);
+      cloud.clock.skip(QUIET_GAP_MS);
       for (let play = 0; play < playsPerRound; play++) await contender.play();
       await cloud.drain(contender.consumers);
     }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PLAYERS } from '../support/population.ts';
 import { multiples, percentile, printTable, type Suite, type Target } from '../support/results.ts';
 import { Clock } from './clock.ts';
-import { type Consumer, DELAYS, type Delays, epochMs, NO_DELAYS } from './cloud.ts';
+import { type Consumer, DELAYS, type Delays, NO_DELAYS } from './cloud.ts';
 import { CONTENDER_HEADINGS, type Contender, compare } from './contenders.ts';
 
 const BACKLOG = 400;
@@ -62,7 +62,7 @@ async function playerLag(contender: Contender, count: number, level?: string): P
   const lags: number[] = [];
   const handle: Consumer['handle'] = async (event, context) => {
     const reply = await first.handle(event, context);
-    lags.push(...event.Records.map(({ attributes }) => epochMs() - Number(attributes.SentTimestamp)));
+    lags.push(...event.Records.map(({ attributes }) => Date.now() - Number(attributes.SentTimestamp)));
     return reply;
   };
   const send = (): Promise<void> => contender.enqueue(contender.population.plays(1, level));

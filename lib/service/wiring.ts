@@ -3,6 +3,7 @@ import { Budget } from './budget/budget.ts';
 import { BudgetStore } from './budget/store.ts';
 import { adminKeyReader } from './platform/admin-secret.ts';
 import { type AwsClients, createAwsClients } from './platform/aws.ts';
+import { settleAll } from './platform/batching.ts';
 import { ENVIRONMENT, readEnvironment } from './platform/environment.ts';
 import { Meter } from './platform/meter.ts';
 import { Queue } from './platform/queue.ts';
@@ -49,7 +50,7 @@ export function lambdaSurroundings({ admitsRequests = false } = {}): Surrounding
     meter,
     store: BudgetStore.of(table),
     backlog: admitsRequests
-      ? async () => sum(await Promise.all([outcomes.depth(), evidence.depth()]))
+      ? async () => sum(await settleAll([outcomes.depth(), evidence.depth()]))
       : undefined,
     logger: plain.telemetry.logger,
   });

@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { APIGatewayProxyEventV2, SQSEvent } from 'aws-lambda';
 import { sum } from 'd3-array';
 import type { Game } from '../games/store/games.ts';
+import { settleAll } from '../platform/batching.ts';
 import type { Delivery } from '../platform/consumer.ts';
 import { invocationPrice, type Meter, type Tab, tabs } from '../platform/meter.ts';
 import { MICRODOLLARS } from '../platform/prices.ts';
@@ -80,13 +81,13 @@ export class Budget {
     return async (event, ...rest) => {
       const tab: Tab = { cost: 0, queued: 0, admitted: 'Records' in event };
       const bill: Bill = { tab, parts: [] };
-      const start = performance.now();
+      const start = Date.now();
       let reply: Reply | undefined;
       try {
         reply = await bills.run(bill, () => tabs.run(tab, handler, event, ...rest));
         return reply;
       } finally {
-        const seconds = (performance.now() - start) / 1000;
+        const seconds = (Date.now() - start) / 1000;
         const status = (reply as { statusCode?: number } | undefined)?.statusCode ?? 0;
         const isFree = bill.unlessItFails && status >= 400;
         if (tab.admitted && !isFree)
@@ -205,10 +206,10 @@ export class Budget {
     if (month !== this.#month) for (const account of accounts) account.balance = Math.min(0, account.balance);
     const debtors = accounts.filter(({ balance }) => balance < 0);
     // Each settles by itself, so that no lease is still under way when the next renewal starts.
-    const [ledger, messages, totals] = await Promise.all([
+    const [ledger, messages, totals] = await settleAll([
       store.read(month).catch((error) => this.#warn(error)),
       backlog?.().catch(() => 0) ?? 0,
-      Promise.all(debtors.map((account) => this.#lease(month, account).catch((error) => this.#warn(error)))),
+      settleAll(debtors.map((account) => this.#lease(month, account).catch((error) => this.#warn(error)))),
     ]);
     if (!ledger) return;
     for (const [index, { payer }] of debtors.entries()) ledger.raise(payer, totals[index] ?? 0);

@@ -1,4 +1,5 @@
 import type { Game } from '../games/store/games.ts';
+import { settleAll } from '../platform/batching.ts';
 import { SET_STAMP } from '../platform/items.ts';
 import { MAIN } from '../platform/keys.ts';
 import { Store } from '../platform/store.ts';
@@ -30,7 +31,7 @@ export class BudgetStore extends Store {
   }
 
   async read(month: string): Promise<Ledger> {
-    const [counters, shares] = await Promise.all([
+    const [counters, shares] = await settleAll([
       this.#all<Counter>(monthPartition(month)),
       this.#all<Key & { game: string }>(SHARES),
     ]);

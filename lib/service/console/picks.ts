@@ -4,7 +4,7 @@ import type { Ordering } from '../../core/selection/listing.ts';
 import { type Selection, selectLevels } from '../../core/selection/select.ts';
 import type { LevelSource } from '../../core/selection/source.ts';
 import type { Game } from '../games/store/games.ts';
-import { memoize } from '../platform/batching.ts';
+import { memoize, settleAll } from '../platform/batching.ts';
 import type { Table } from '../platform/table.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
 import { levelReader, levelSource } from '../play/store/level-source.ts';
@@ -62,5 +62,5 @@ export async function previewPicks(
       winProbability === undefined ? 'nothing' : fitOf(winProbability, desiredWinRate, rules.settings.window);
     return [{ player: player.id, rating: player.estimate.rating, desiredWinRate, winProbability, fit }];
   }
-  return (await Promise.all(sample.map(preview))).flat();
+  return (await settleAll(sample.map(preview))).flat();
 }

@@ -4,7 +4,7 @@ import { idSchema, slugSchema } from '../../core/input.ts';
 import type { Level } from '../../core/level.ts';
 import { DEFAULT_POOL } from '../../core/selection/constants.ts';
 import { defineRoute, type Route } from '../http/route.ts';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
 import { LevelStore } from '../play/store/levels.ts';
 import { LogStore } from '../play/store/log.ts';
 import { PlayerStore } from '../play/store/players.ts';
@@ -39,7 +39,7 @@ export const overviewRoutes: Route[] = [
     async handle({ services: { table }, game, query }) {
       const { uid } = game;
       const time = Date.now();
-      const [{ rules }, playerPage, levelPage, wanted] = await Promise.all([
+      const [{ rules }, playerPage, levelPage, wanted] = await settleAll([
         TermStore.of(table).rulesOf(game, 'eventual'),
         PlayerStore.of(table).list(uid, { limit: PLAYERS }),
         LevelStore.of(table).list(uid, { limit: LEVELS }),
@@ -52,9 +52,9 @@ export const overviewRoutes: Route[] = [
 
       const followed = entities.slice(0, FOLLOWED_PLAYERS);
       const followsAll = !playerPage.cursor && followed.length === entities.length;
-      const [picks, logs] = await Promise.all([
+      const [picks, logs] = await settleAll([
         previewPicks(table, game, rules, players.slice(0, FOLLOWED_PLAYERS), { pool, time }),
-        Promise.all(
+        settleAll(
           followed.map((player) => LogStore.of(table).list(uid, player, { limit: RECORDS_PER_PLAYER })),
         ),
       ]);

@@ -1,5 +1,6 @@
 import { BudgetStore } from '../budget/store.ts';
 import { GameStore } from '../games/store/games.ts';
+import { settleAll } from '../platform/batching.ts';
 import { type Delivery, type Invocation, isolate } from '../platform/consumer.ts';
 import type { Services } from '../platform/services.ts';
 import { erasePlayer } from './erase.ts';
@@ -12,7 +13,7 @@ export async function remove(
   context: Invocation,
 ): Promise<undefined> {
   const deadline = Date.now() + context.getRemainingTimeInMillis() / 4;
-  await Promise.all(
+  await settleAll(
     deliveries.map((delivery) => isolate([delivery], () => removeOne(services, delivery, deadline))),
   );
 }

@@ -1,5 +1,6 @@
 import { gamePartition } from '../games/store/games.ts';
 import { ITEMS } from '../items.ts';
+import { settleAll } from '../platform/batching.ts';
 import { MAIN, singletonKey } from '../platform/keys.ts';
 import { listPartitions, sweep } from '../platform/lists.ts';
 import type { Table } from '../platform/table.ts';
@@ -16,7 +17,7 @@ export async function purgeGame(table: Table, name: string, uid: string, deadlin
     let cursor: string | undefined;
     do {
       const page = await listPartitions(table, kind, uid, { limit: PARTITIONS_AT_ONCE, cursor });
-      await Promise.all(page.items.map(purge));
+      await settleAll(page.items.map(purge));
       if (page.items.length > 0 && Date.now() >= deadline) return false;
       cursor = page.cursor;
     } while (cursor);

@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
 import { type Delivery, isolate } from '../platform/consumer.ts';
 import type { Table } from '../platform/table.ts';
 import { type Game, GameStore } from './store/games.ts';
@@ -19,7 +19,7 @@ export async function byGame<Message extends Addressed>(
   deliveries: readonly Delivery<Message>[],
   process: (game: Game, deliveries: Delivery<Message>[]) => Promise<number>,
 ): Promise<number> {
-  const counts = await Promise.all(
+  const counts = await settleAll(
     Array.from(
       groupBy(deliveries, ({ message }) => message.game),
       ([name, group]) =>

@@ -6,6 +6,7 @@ import { ofPool } from '../../core/science/state.ts';
 import { NEEDS } from '../../core/science/task.ts';
 import type { Settings } from '../../core/settings.ts';
 import { Problem } from '../http/problem.ts';
+import { settleAll } from '../platform/batching.ts';
 import type { Table } from '../platform/table.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
 import { PlayerStore } from '../play/store/players.ts';
@@ -39,7 +40,7 @@ async function checkLabels(table: Table, game: Game, next: Rules): Promise<void>
   for (const [pool, { labels }] of game.rules.questions) {
     const dropped = labels.find((label) => !next.questions.get(pool)?.labels.includes(label));
     if (dropped === undefined || !next.pools.has(pool)) continue;
-    const [tasks, { science }] = await Promise.all([
+    const [tasks, { science }] = await settleAll([
       LevelIndex.of(table).listGroups(game.uid, pool, [...NEEDS, 'agreed', 'disputed', 'decided'], {
         limit: 1,
       }),

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { assertMayActFor } from '../http/credentials.ts';
 import { Problem, type ProblemKind } from '../http/problem.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
+import { settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
 import { ERASED_REASON, PlayerStore } from '../play/store/players.ts';
 import { chargeRenewal } from './allowance.ts';
@@ -43,7 +44,7 @@ async function openSession(
 /** The player that a recovery code proves. */
 async function redeem(call: Call, code: string): Promise<string> {
   const { player, hash } = readCode(code);
-  const [guest] = await Promise.all([
+  const [guest] = await settleAll([
     GuestStore.of(call.services.table).get(call.game.uid, player),
     PlayerStore.of(call.services.table).unlessErased(call.game.uid, player),
   ]);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
+import { createCache } from '../platform/cache.ts';
 import { followsWrite } from '../platform/items.ts';
 import { singletonKey } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
@@ -25,7 +25,7 @@ function newSalt(): Salt {
 }
 
 export class SigningKeyStore extends Store {
-  readonly #cache = new LRUCache<string, Ring>({ max: 1000, ttl: CACHE_MS });
+  readonly #cache = createCache<string, Ring>({ max: 1000, ttl: CACHE_MS });
 
   /** The salt to sign with. A game's first guest creates it. */
   async current(uid: string): Promise<Salt> {

@@ -1,3 +1,4 @@
+import { settleAll } from '../platform/batching.ts';
 import { followsWrite } from '../platform/items.ts';
 import { hashId, listedItem, mainKey } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
@@ -119,7 +120,7 @@ export class GuestStore extends Store {
   }
 
   async #unlink(uid: string, playerHash: string, { links }: Guest): Promise<void> {
-    const owners = await Promise.all(links.map((hash) => this.#owner(uid, hash)));
+    const owners = await settleAll(links.map((hash) => this.#owner(uid, hash)));
     const own = links.filter((_, index) => hashId(uid, owners[index] ?? '') === playerHash);
     await this.table.deleteAll(own.map((hash) => mainKey(GUEST_ITEMS.identity, uid, hash)));
   }

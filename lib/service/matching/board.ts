@@ -1,6 +1,6 @@
 import type { MatchGroup } from '../../core/matching/skill-groups.ts';
 import { hashText } from '../../core/random.ts';
-import { memoize } from '../platform/batching.ts';
+import { memoize, settleAll } from '../platform/batching.ts';
 import { hashId, listedItem, MAIN } from '../platform/keys.ts';
 import type { Attributes, Key, Table } from '../platform/table.ts';
 import { MATCHING_ITEMS } from './items.ts';
@@ -90,7 +90,7 @@ export class PlatformBoard {
   /** A range that several tickets want is read once. */
   async search(wanted: readonly Wanted[]): Promise<Posting[]> {
     const read = memoize((range) => this.#keys(JSON.parse(range)));
-    const found = await Promise.all(wanted.flatMap(rangesFor).map((range) => read(JSON.stringify(range))));
+    const found = await settleAll(wanted.flatMap(rangesFor).map((range) => read(JSON.stringify(range))));
     return Array.from(new Set(found.flat()), (key) => ({ key, round: lastPart(key) }));
   }
 

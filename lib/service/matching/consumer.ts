@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { byGame } from '../games/by-game.ts';
 import type { Game } from '../games/store/games.ts';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
 import { type Delivery, isolate } from '../platform/consumer.ts';
 import type { Services } from '../platform/services.ts';
 import type { Table } from '../platform/table.ts';
@@ -30,5 +30,5 @@ async function matchGame(table: Table, game: Game, deliveries: Delivery<MatchMes
       );
     },
   );
-  return sum(await Promise.all(passes));
+  return sum(await settleAll(passes));
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { idSchema } from '../../core/input.ts';
 import { Problem } from '../http/problem.ts';
 import { defineRoute, type Route } from '../http/route.ts';
+import { settleAll } from '../platform/batching.ts';
 import { JournalStore } from '../play/store/journals.ts';
 import { ERASED, ERASED_REASON, PlayerStore } from '../play/store/players.ts';
 
@@ -32,7 +33,7 @@ export const groupRoutes: Route[] = [
     }),
     async handle({ services: { table }, game, body: { id, groups } }) {
       const publishedAt = Date.now();
-      const rejections = await Promise.all(
+      const rejections = await settleAll(
         groups.map(async ({ player, group }) => {
           if ((await PlayerStore.of(table).get(game.uid, player)) === ERASED)
             return [{ player, reason: ERASED_REASON }];

@@ -2,7 +2,7 @@ import type { RoundFit } from '../../core/matching/fit.ts';
 import type { MatchingSettings } from '../../core/matching/settings.ts';
 import { matchGroupOf } from '../../core/matching/skill-groups.ts';
 import type { Game } from '../games/store/games.ts';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
 import { hashId } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
 import type { Table } from '../platform/table.ts';
@@ -104,7 +104,7 @@ export class Lobby {
   async state(hash: string): Promise<TicketState | undefined> {
     const own = await this.#holding(hash);
     if (!own) return undefined;
-    const members = await Promise.all(
+    const members = await settleAll(
       own.ticket.party.map((member) => (member === hash ? own : this.#holding(member))),
     );
     const party = members.filter(
@@ -124,7 +124,7 @@ export class Lobby {
     const { uid } = this.game;
     const tickets = arrivals.map(({ ticket }) => ticket);
     // Checked after the tickets were stored, so an erasure that this misses will find them.
-    const erased = await Promise.all(
+    const erased = await settleAll(
       tickets.map(({ player }) => TombstoneStore.of(this.table).isErased(uid, this.hash(player))),
     );
     if (erased.includes(true)) {
@@ -147,7 +147,7 @@ export class Lobby {
     const rounds = new Map(
       holdings.flatMap(({ round, isPending }) => (round && isPending ? [[round.hash, round]] : [])),
     );
-    await Promise.all(
+    await settleAll(
       Array.from(rounds.values(), (round) =>
         RoundStore.of(this.table).write(this.game.uid, round, round.seats()),
       ),
@@ -164,7 +164,7 @@ export class Lobby {
     const claimants = holdings
       .filter(({ isSeated, isPending }) => isSeated || isPending)
       .map(({ ticket }) => ticket);
-    await Promise.all(
+    await settleAll(
       Array.from(
         groupBy(claimants, ({ claim }) => claim?.round ?? ''),
         ([hash, own]) => this.#release(hash, own),
@@ -179,7 +179,7 @@ export class Lobby {
     isMeant: (state: TicketState) => boolean = () => true,
   ): Promise<TicketState[]> {
     return retry('withdrawing tickets', async () => {
-      const states = await Promise.all(hashes.map((hash) => this.state(hash)));
+      const states = await settleAll(hashes.map((hash) => this.state(hash)));
       const meant = states.filter((state) => state !== undefined).filter(isMeant);
       return (await this.end(meant)) ? meant : undefined;
     });
@@ -218,7 +218,7 @@ export class Lobby {
   }
 
   async writeTickets(tickets: readonly Ticket[]): Promise<boolean> {
-    const written = await Promise.all(
+    const written = await settleAll(
       tickets.map((ticket) => RoundStore.of(this.table).writeTicket(this.game.uid, ticket)),
     );
     return !written.includes(false);

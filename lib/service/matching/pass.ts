@@ -2,7 +2,7 @@ import { assignTickets, type Seeker } from '../../core/matching/assign.ts';
 import type { MatchingSettings } from '../../core/matching/settings.ts';
 import { matchGroupOf, reachAfter } from '../../core/matching/skill-groups.ts';
 import { lineupOf } from '../../core/matching/traits.ts';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
 import { type PlatformBoard, type Waiter, type Wanted, waiterKey } from './board.ts';
 import type { Lobby, TicketState } from './lobby.ts';
 import type { MatchMessage } from './messages.ts';
@@ -33,7 +33,7 @@ export async function runPass(
 ): Promise<number> {
   const board = lobby.board(platform);
   const pass = { lobby, board, platform, deadline: Date.now() + PASS_MS };
-  const changed = await Promise.all(rounds.map((hash) => lobby.round(hash)));
+  const changed = await settleAll(rounds.map((hash) => lobby.round(hash)));
   await lobby.post(
     board,
     changed.filter((round) => round !== undefined),
@@ -80,7 +80,7 @@ async function settle(
   const had = new Set(waiters.map(({ key }) => key));
   const staying = new Set(waiting.map(({ ticket }) => waiterKey(ticket)));
   const served = [...had].filter((key) => !staying.has(key));
-  await Promise.all([board.add([...staying].filter((key) => !had.has(key))), board.remove(served)]);
+  await settleAll([board.add([...staying].filter((key) => !had.has(key))), board.remove(served)]);
   return { placed, served: served.length };
 }
 
@@ -88,7 +88,7 @@ async function stillWaiting(
   { lobby, board, platform }: Pass,
   hashes: readonly string[],
 ): Promise<TicketState[]> {
-  const states = (await Promise.all(hashes.map((hash) => lobby.state(hash))))
+  const states = (await settleAll(hashes.map((hash) => lobby.state(hash))))
     .filter((state) => state !== undefined)
     .filter(({ ticket }) => ticket.platform === platform);
   // Whoever seated them may have died before posting the round again.
@@ -134,7 +134,7 @@ async function attempt(pass: Pass, waiting: readonly TicketState[]): Promise<Att
 
   const placements = assignTickets(lobby.settings, candidates, rounds, now);
   const byRound = groupBy(placements, ({ round }) => round.hash);
-  await Promise.all(
+  await settleAll(
     rounds.map(async (round) => {
       const own = byRound.get(round.hash);
       if (!own) return;
@@ -165,7 +165,7 @@ export function wantedBy(settings: MatchingSettings, { since, party }: Seeker, n
 /** Gives nothing if the directory was out of date, since a stale entry may hide a good one. It is mended by then. */
 async function findRounds({ lobby, board }: Pass, wanted: readonly Wanted[]): Promise<Round[] | undefined> {
   const postings = await board.search(wanted);
-  const found = await Promise.all(
+  const found = await settleAll(
     postings.map(async ({ key, round }) => ({ key, round: await lobby.round(round) })),
   );
   const stale = found.filter(

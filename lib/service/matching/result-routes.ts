@@ -11,7 +11,7 @@ import {
 import { assertMayActFor } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
 import { JournalStore } from '../play/store/journals.ts';
 import { ERASED_REASON } from '../play/store/players.ts';
 
@@ -57,7 +57,7 @@ export const resultRoutes: Route[] = [
       const parsed = call.body.results.map((given) => roundResultSchema.safeParse(nullsAsAbsent(given)));
       const reasons = parsed.map(({ error }) => error && describeIssues(error));
       const valid = parsed.flatMap(({ data }, index) => (data ? [{ index, result: data }] : []));
-      await Promise.all(
+      await settleAll(
         Array.from(groupBy(valid, ({ result }) => result.player).values(), async (own) => {
           for (const { index, result } of own) reasons[index] = await record(call, result);
         }),

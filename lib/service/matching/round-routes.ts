@@ -3,6 +3,7 @@ import { idSchema } from '../../core/input.ts';
 import { labelSchema, MAX_SEATS } from '../../core/matching/traits.ts';
 import { Problem } from '../http/problem.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
+import { settleAll } from '../platform/batching.ts';
 import { announce, entrantShape, fields, lobbyOf } from './requests.ts';
 import { leaveRound, registerRound } from './rounds.ts';
 import { type Round, RoundStore } from './store.ts';
@@ -65,7 +66,7 @@ export const rosterRoutes: Route[] = [
     }),
     async handle(call) {
       const lobby = lobbyOf(call);
-      const answers = await Promise.all(
+      const answers = await settleAll(
         call.body.rounds.map(async (given, index) => ({
           index,
           id: given.id,

@@ -6,6 +6,7 @@ import { labelSchema } from '../../core/matching/traits.ts';
 import { assertMayActFor } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
+import { settleAll } from '../platform/batching.ts';
 import { TombstoneStore } from '../play/store/tombstones.ts';
 import { waiterKey } from './board.ts';
 import { type Lobby, TICKET_STATUSES, type TicketState } from './lobby.ts';
@@ -135,13 +136,13 @@ export const ticketRoutes: Route[] = [
       assertMayActFor(caller, query.player);
       const lobby = lobbyOf(call);
       const hash = lobby.hash(query.player);
-      const [state, isErased] = await Promise.all([
+      const [state, isErased] = await settleAll([
         lobby.state(hash),
         TombstoneStore.of(services.table).isErased(game.uid, hash),
       ]);
       if (!state || isErased) throw new Problem('not-found', 'player: this player has no ticket');
       const { ticket, status } = state;
-      const [wasTurnedAway] = await Promise.all([
+      const [wasTurnedAway] = await settleAll([
         status === 'waiting' && lobby.board(ticket.platform).has(waiterKey(ticket)),
         requestPass(call, state),
       ]);
@@ -175,7 +176,7 @@ export const ticketRoutes: Route[] = [
     async handle(call) {
       const lobby = lobbyOf(call);
       const waiters = await lobby.board(call.query.platform).waiting(MAX_TICKETS_PROPOSED_FOR);
-      const needs = await Promise.all(
+      const needs = await settleAll(
         waiters.map(async ({ key, player }) => {
           const state = await lobby.state(player);
           return state?.status === 'waiting' && waiterKey(state.ticket) === key

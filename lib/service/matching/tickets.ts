@@ -3,6 +3,7 @@ import { type RoundHistory, recentAverages } from '../../core/matching/averages.
 import { fitOf } from '../../core/matching/fit.ts';
 import type { Traits } from '../../core/matching/traits.ts';
 import { Problem } from '../http/problem.ts';
+import { settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
 import { JournalStore } from '../play/store/journals.ts';
 import { PlayerStore } from '../play/store/players.ts';
@@ -18,7 +19,7 @@ type Member = Pick<Ticket, 'player' | 'traits'>;
 
 /** Fills in what the caller left out from the player's recent rounds. */
 async function describe({ table, game, settings }: Lobby, { player, ...given }: Entrant): Promise<Member> {
-  const [, history, style] = await Promise.all([
+  const [, history, style] = await settleAll([
     PlayerStore.of(table).ensure(game, player),
     JournalStore.of(table).state<RoundHistory>({ game, player, kind: 'round' }),
     settings.groupBy === 'style'
@@ -56,10 +57,10 @@ export async function openTicket(
   platform: string,
   entrants: readonly Entrant[],
 ): Promise<TicketState> {
-  const members = await Promise.all(entrants.map((entrant) => describe(lobby, entrant)));
+  const members = await settleAll(entrants.map((entrant) => describe(lobby, entrant)));
   return retry('opening a ticket', async () => {
     const ticket = draft(lobby, platform, members, lobby.settings.ticketSeconds);
-    const before = await Promise.all(ticket.party.map((hash) => lobby.state(hash)));
+    const before = await settleAll(ticket.party.map((hash) => lobby.state(hash)));
     const busy = before.findIndex((state) => state && isLive(lobby, state));
     if (busy === 0) return before[0];
     if (busy > 0) {
@@ -103,7 +104,7 @@ export async function joinRound(
   const member = await describe(lobby, entrant);
   const hash = lobby.hash(member.player);
   return retry('joining a round', async () => {
-    const [round, before] = await Promise.all([lobby.round(lobby.hash(id)), lobby.state(hash)]);
+    const [round, before] = await settleAll([lobby.round(lobby.hash(id)), lobby.state(hash)]);
     if (!round) throw new Problem('not-found', 'round: this game has no such round');
     if (before?.isSeated && before.round?.hash === round.hash && !before.ticket.ended) return before.round;
     if (round.closed) throw new Problem('round-closed', 'round: this round is closed');

@@ -42,8 +42,16 @@ export function memoize<T>(load: (key: string) => T): (key: string) => T {
   };
 }
 
-/** `Promise.all`, but it lets all the work end before it fails, since Lambda would freeze what is left. */
-export async function settleAll<T>(work: readonly Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
+/**
+ * The one way to run things side by side. Unlike `Promise.all`, it lets all the work end before it fails:
+ * Lambda would freeze what is left, and resume it during some later request.
+ */
+export async function settleAll<Work extends readonly unknown[] | []>(
+  work: Work,
+): Promise<{ -readonly [Index in keyof Work]: Awaited<Work[Index]> }> {
+  const values = (await Promise.allSettled(work)).map((result) => {
+    if (result.status === 'rejected') throw result.reason;
+    return result.value;
+  });
+  return values as never;
 }

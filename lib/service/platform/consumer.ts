@@ -3,6 +3,7 @@ import { sum } from 'd3-array';
 import type * as z from 'zod';
 import { describeIssues } from '../../core/input.ts';
 import { parseMessage } from '../../core/json.ts';
+import { settleAll } from './batching.ts';
 import { digest } from './digest.ts';
 import { MAX_RECEIVES } from './environment.ts';
 import { MESSAGE_VERSION, toBody } from './messages.ts';
@@ -68,7 +69,7 @@ export function createQueueHandler(
 ): QueueHandler {
   return async (event, context) => {
     const deliveries = event.Records.map((record) => parse(record, consumers));
-    const applied = await Promise.all(
+    const applied = await settleAll(
       Object.entries(consumers).map(([type, consumer]) => {
         const own = deliveries.filter(({ message }) => message?.type === type);
         if (own.length === 0) return 0;
@@ -76,7 +77,7 @@ export function createQueueHandler(
         return services.budget?.itemise(own, consume) ?? consume();
       }),
     );
-    await Promise.all(deliveries.map((delivery) => settle(services, queue, delivery)));
+    await settleAll(deliveries.map((delivery) => settle(services, queue, delivery)));
 
     const failed = deliveries.filter(({ failure }) => failure);
     const deadLetters = deliveries.flatMap((delivery) => (delivery.failure ? [] : delivery.deadLetters));

@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import { pack } from './batching.ts';
+import { pack, settleAll } from './batching.ts';
 import { digest } from './digest.ts';
 import type { Incoming } from './queue.ts';
 import { QUEUE_NAMES, type QueueName, type Services } from './services.ts';
@@ -23,7 +23,7 @@ export class DeadLetters {
   }
 
   async count(): Promise<number> {
-    return sum(await Promise.all(QUEUE_NAMES.map((name) => this.#services.deadLetters[name].depth())));
+    return sum(await settleAll(QUEUE_NAMES.map((name) => this.#services.deadLetters[name].depth())));
   }
 
   /** Hides a page of letters and gives them, oldest first. */
@@ -31,7 +31,7 @@ export class DeadLetters {
     const deadline = Date.now() + PAGE.milliseconds;
     // By id, since a standard queue may hand a message out twice, and only its latest receipt works.
     const letters = new Map<string, DeadLetter>();
-    const more = await Promise.all(
+    const more = await settleAll(
       QUEUE_NAMES.map(async (queue) => {
         let [count, bytes] = [0, 0];
         do {
@@ -79,7 +79,7 @@ export class DeadLetters {
     act: (name: QueueName, own: Item[]) => Promise<void>,
   ): Promise<void> {
     const own = (name: QueueName): Item[] => items.filter(({ queue }) => queue === name);
-    await Promise.all(QUEUE_NAMES.map((name) => act(name, own(name))));
+    await settleAll(QUEUE_NAMES.map((name) => act(name, own(name))));
   }
 }
 

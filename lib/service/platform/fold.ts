@@ -1,3 +1,4 @@
+import { settleAll } from './batching.ts';
 import { retry } from './retry.ts';
 import type { Consistency } from './table.ts';
 
@@ -71,7 +72,7 @@ export async function fold<State, Mark, In extends Input>(
       done = next.done;
       if (next.state === entity.state) continue;
 
-      await Promise.all(entity.last.filter(([id]) => !marked.has(id)).map((entry) => side.writeMark(entry)));
+      await settleAll(entity.last.filter(([id]) => !marked.has(id)).map((entry) => side.writeMark(entry)));
       entity = { ...entity, writes: entity.writes + 1, state: next.state, last: next.last };
       // A write that succeeds proves that nobody else wrote, so what was new stays new and needs no second read.
       if (!(await side.write(entity))) return undefined;
@@ -91,7 +92,7 @@ async function readMarks<Mark>(
   const wanted = new Map<string, Consistency>(last.map(([id]) => [id, 'eventual']));
   for (const { id } of inputs) if (id !== undefined) wanted.set(id, 'strong');
   const marked = new Map<string, Mark>();
-  await Promise.all(
+  await settleAll(
     Array.from(wanted, async ([id, consistency]) => {
       const mark = await side.readMark(id, consistency);
       if (mark !== undefined) marked.set(id, mark);

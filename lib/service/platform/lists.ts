@@ -1,3 +1,4 @@
+import { settleAll } from './batching.ts';
 import { type Listed, listPartition, MAIN, partition, SHARDS, shardOf } from './keys.ts';
 import { LIST_INDEX } from './layout.ts';
 import type { Attributes, Key, Table } from './table.ts';
@@ -52,7 +53,7 @@ export async function listItems<Item>(
   openItem: (item: Attributes) => Item,
 ): Promise<ListPage<Item>> {
   const { items: partitions, cursor } = await listPartitions(table, kind, uid, request);
-  const items = await Promise.all(partitions.map((pk) => table.get({ pk, sk: MAIN }, 'strong')));
+  const items = await settleAll(partitions.map((pk) => table.get({ pk, sk: MAIN }, 'strong')));
   return { items: items.filter((item) => item !== undefined).map(openItem), cursor };
 }
 

@@ -9,7 +9,7 @@ import {
   type SendMessageBatchRequestEntry,
 } from '@aws-sdk/client-sqs';
 import type { AwsClients } from './aws.ts';
-import { pack } from './batching.ts';
+import { pack, settleAll } from './batching.ts';
 import { retry } from './retry.ts';
 
 export interface Outgoing {
@@ -92,7 +92,7 @@ export class Queue {
     const batches = pack(messages, MAX_MESSAGES_PER_CALL, MAX_BYTES_PER_SEND, ({ body }) =>
       Buffer.byteLength(body),
     );
-    await Promise.all(batches.map(sendBatch));
+    await settleAll(batches.map(sendBatch));
   }
 
   async showAgainIn(ReceiptHandle: string, VisibilityTimeout: number): Promise<void> {
@@ -129,7 +129,7 @@ export class Queue {
 
   /** Throws unless every message was deleted. Some may have been. */
   async delete(receipts: readonly string[]): Promise<void> {
-    await Promise.all(
+    await settleAll(
       receiptBatches(receipts).map(async (Entries) => {
         const { Failed = [] } = await this.#client.send(
           new DeleteMessageBatchCommand({ QueueUrl: this.#url, Entries }),
@@ -141,7 +141,7 @@ export class Queue {
 
   /** Shows hidden messages again. One that this fails for shows by itself when its time is up. */
   async release(receipts: readonly string[]): Promise<void> {
-    await Promise.all(
+    await settleAll(
       receiptBatches(receipts).map((batch) => {
         const Entries = batch.map((entry) => ({ ...entry, VisibilityTimeout: 0 }));
         return this.#client.send(new ChangeMessageVisibilityBatchCommand({ QueueUrl: this.#url, Entries }));

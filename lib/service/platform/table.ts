@@ -11,7 +11,7 @@ import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
 import DataLoader from 'dataloader';
 import pLimit from 'p-limit';
 import type { AwsClients } from './aws.ts';
-import { pack } from './batching.ts';
+import { pack, settleAll } from './batching.ts';
 import { type IndexLayout, PARTITION_KEY, SORT_KEY } from './layout.ts';
 import { retry } from './retry.ts';
 
@@ -208,6 +208,6 @@ export class Table {
         return left.length === 0 || undefined;
       });
     };
-    await Promise.all(pack(requests, MAX_ITEMS_PER_WRITE).map(write));
+    await settleAll(pack(requests, MAX_ITEMS_PER_WRITE).map(write));
   }
 }

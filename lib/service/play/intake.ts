@@ -11,7 +11,7 @@ import {
 import { answerFault } from '../../core/science/answers.ts';
 import type { Rejection } from '../http/rejection.ts';
 import type { Call } from '../http/route.ts';
-import { memoize } from '../platform/batching.ts';
+import { memoize, settleAll } from '../platform/batching.ts';
 import type { Consistency } from '../platform/table.ts';
 import type { LevelReader } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
@@ -114,13 +114,13 @@ export async function sortOutcomes(
     // In live play all but a player's newest outcome are resends, which the player's own item answers for.
     if (outcome !== newest.get(outcome.player)) return (await inPlayer()) ?? inLog('strong');
     // The newest is new or in `last`, unless it is resent long afterwards, when a stale log has it too.
-    const [own, logged] = await Promise.all([inPlayer(), inLog('eventual')]);
+    const [own, logged] = await settleAll([inPlayer(), inLog('eventual')]);
     return own ?? logged;
   };
-  const looked = await Promise.all(
+  const looked = await settleAll(
     valid.map(async ({ index, outcome }) => {
       const id = logId(game.uid, outcome);
-      const [player, record, fault] = await Promise.all([
+      const [player, record, fault] = await settleAll([
         readPlayer(outcome.player),
         readRecord(id, outcome),
         levelFault(call, outcome, readLevel),

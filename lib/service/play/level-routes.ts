@@ -30,7 +30,7 @@ async function listTasks(
     state === 'open' ? NEEDS : [state],
     request,
   );
-  const levels = await Promise.all(items.map((id) => LevelStore.of(table).get(uid, id, 'strong')));
+  const levels = await settleAll(items.map((id) => LevelStore.of(table).get(uid, id, 'strong')));
   // An index lags, so the level itself has the last word.
   return {
     items: levels.filter((entity): entity is LevelEntity => entity?.state.level.consensus?.state === state),
@@ -51,7 +51,7 @@ export const levelRoutes: Route[] = [
       const { rules } = await TermStore.of(table).rulesOf(game, 'strong');
       const byLevel = groupBy(body.levels, ({ id }) => id);
       const stored = new Map(
-        await Promise.all(
+        await settleAll(
           Array.from(
             byLevel.keys(),
             async (id) => [id, await LevelStore.of(table).get(game.uid, id, 'strong')] as const,
@@ -102,7 +102,7 @@ export const levelRoutes: Route[] = [
         const { items, cursor } = await (pool && state
           ? listTasks(table, uid, pool, state, query)
           : levels.list(uid, query));
-        const views = await Promise.all(items.map((entity) => view(entity)));
+        const views = await settleAll(items.map((entity) => view(entity)));
         // A page leaves out all data, which could make it too large.
         return {
           items: views.map(({ best, ...rest }) => ({ ...rest, best: best && { ...best, data: undefined } })),

@@ -52,7 +52,7 @@ export const nextRoute: Route = defineRoute({
     const submitted = checkOutcomes(outcomes, id);
     const readPlayer = playerReader(call);
     const readLevel = levelReader(table, game.uid);
-    const [intake, stored, { rules }, enrolled] = await Promise.all([
+    const [intake, stored, { rules }, enrolled] = await settleAll([
       sortOutcomes(call, submitted, readPlayer, readLevel),
       readPlayer(id),
       TermStore.of(table).rulesOf(game, 'eventual'),
@@ -89,7 +89,7 @@ export const nextRoute: Route = defineRoute({
           levelSource(table, game, id, readLevel, overflows),
         ),
       );
-      await Promise.all(
+      await settleAll(
         selection.reply.levels.map(async (offer) => {
           const entity = await readLevel(offer.id);
           offer.data = entity && (await LevelStore.of(table).data(game.uid, entity.state));
@@ -102,7 +102,7 @@ export const nextRoute: Route = defineRoute({
     // A guest's outcomes wait for the pick, so that one write can hold both them and the offers.
     const offers = allowance && (await selecting).reply.levels;
     const sending = enqueue(call, intake, receipt, readLevel, offers);
-    await settleAll<unknown>([selecting, sending]);
+    await settleAll([selecting, sending]);
     const [{ reply, cycles }, unoffered] = [await selecting, await sending];
     // Only now, or outcomes from before it that had to be sent again would be logged under the arm.
     if (enrolment && !enrolled) await saveEnrolment(table, game, enrolment);
@@ -121,7 +121,7 @@ async function runAhead(
   readLevel: LevelReader,
 ): Promise<{ player: Player; overflows: Overflow[]; recent: number[] }> {
   const ahead = { player: stored, overflows: [] as Overflow[], recent: [] as number[] };
-  const played = await Promise.all(arrivals.map(({ outcome }) => readLevel(outcome.level)));
+  const played = await settleAll(arrivals.map(({ outcome }) => readLevel(outcome.level)));
   for (const [index, { outcome, arrival }] of arrivals.entries()) {
     const level = played[index]?.state.level ?? createLevel(rules, outcome.level, UNASSIGNED_ORDINAL);
     const step = applyToPlayer(rules, ahead.player, level, outcome, arrival);

@@ -13,8 +13,8 @@ export type Shortcut = <Item>(
 export function watchForQuiet(): () => Shortcut {
   let previous = Number.POSITIVE_INFINITY;
   return () => {
-    const quiet = performance.now() - previous >= IDLE_MS;
-    previous = performance.now();
+    const quiet = Date.now() - previous >= IDLE_MS;
+    previous = Date.now();
     return ([only, ...others], direct, queued) =>
       quiet && only && others.length === 0 ? direct(only).catch(queued) : queued();
   };

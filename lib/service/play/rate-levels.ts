@@ -57,7 +57,7 @@ async function rateGame(
   inputs.sort((a, b) => a.record.receivedAt - b.record.receivedAt);
 
   const learned = await TermStore.of(services.table).rulesOf(game, 'strong');
-  const applied = await Promise.all(
+  const applied = await settleAll(
     Array.from(
       groupBy(inputs, ({ record }) => record.outcome.level),
       ([level, own]) =>
@@ -109,7 +109,7 @@ async function learn(
     rules.science = learnScience(rules, level, record);
   }
   const { terms, science } = rules;
-  await settleAll<unknown>([
+  await settleAll([
     ...(terms === learned.rules.terms ? [] : [TermStore.of(table).offer(game.uid, learned, terms)]),
     ...(science === learned.rules.science
       ? []

@@ -16,7 +16,7 @@ import type { Cycle, Overflow } from '../../core/selection/seen.ts';
 import { readEnrolment } from '../experiments/enrolments.ts';
 import { byGame } from '../games/by-game.ts';
 import type { Game } from '../games/store/games.ts';
-import { groupBy, memoize } from '../platform/batching.ts';
+import { groupBy, memoize, settleAll } from '../platform/batching.ts';
 import { type Consumer, type Delivery, isolate } from '../platform/consumer.ts';
 import { fold, type Side } from '../platform/fold.ts';
 import type { Services } from '../platform/services.ts';
@@ -43,6 +43,8 @@ interface Batch {
   game: Game;
   learned: Promise<LearnedRules>;
   level(id: string): Promise<LevelEntity>;
+  /** The terms and levels, asked for early to travel with the players. A failure surfaces where one is used. */
+  readAhead: Promise<unknown>;
   /** The outcomes whose log items have both marks. */
   finished: Set<string>;
 }
@@ -74,7 +76,7 @@ async function rateGame(
   const aliveIn = crowded ? await ErasureEpoch.of(services.table).recent(game.uid) : undefined;
   const batch = openBatch(services.table, game, inputs, crowded ? 'eventual' : 'strong');
   const toSend = new Map<string, OutcomeRecord>();
-  const counts = await Promise.all(
+  const folds = settleAll(
     Array.from(
       groupBy(inputs, ({ player }) => player),
       ([player, own]) =>
@@ -96,6 +98,8 @@ async function rateGame(
         ),
     ),
   );
+
+  const [counts] = await settleAll([folds, batch.readAhead]);
 
   const records = [...toSend.values()];
   // The level's fold applies a record once, however far a failed attempt got.
@@ -146,12 +150,14 @@ function openBatch(
   const { uid } = game;
   const learned = TermStore.of(table).rulesOf(game, consistency);
   const stored = memoize((id) => LevelStore.of(table).get(uid, id, consistency));
-  // Asked for now, these travel in the same call as the players. A failure surfaces where one is awaited.
-  void Promise.allSettled([learned, ...inputs.map((input) => input.id && stored(input.outcome.level))]);
+  const readAhead = Promise.allSettled([
+    learned,
+    ...inputs.map((input) => input.id && stored(input.outcome.level)),
+  ]);
   const level = memoize(
     async (id) => (await stored(id)) ?? LevelStore.of(table).ensure(uid, (await learned).rules, id),
   );
-  return { table, game, learned, level, finished: new Set() };
+  return { table, game, learned, level, readAhead, finished: new Set() };
 }
 
 function playerSide(
@@ -165,7 +171,7 @@ function playerSide(
   return {
     capacity: LAST_CAPACITY,
     async read() {
-      const [stored, { rules: gameRules }, enrolment] = await Promise.all([
+      const [stored, { rules: gameRules }, enrolment] = await settleAll([
         PlayerStore.of(table).get(uid, id),
         learned,
         readEnrolment(table, game, id),

@@ -1,4 +1,6 @@
 // See docs/decisions/1-seal.md.
+
+import { settleAll } from '../platform/batching.ts';
 import type { Entry } from '../platform/fold.ts';
 import type { Table } from '../platform/table.ts';
 import type { LevelEntity } from './store/levels.ts';
@@ -32,7 +34,7 @@ export function createSeals(table: Table, uid: string): Seals {
       written = sealOf(level);
     },
     async markAll(due, mark) {
-      await Promise.all(due.filter(([id]) => id !== written).map((entry) => mark(entry)));
+      await settleAll(due.filter(([id]) => id !== written).map((entry) => mark(entry)));
       const final = due.find(([id]) => id === written);
       if (final) await mark(final, true);
     },

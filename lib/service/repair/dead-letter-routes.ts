@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { slugSchema } from '../../core/input.ts';
 import { GameStore } from '../games/store/games.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
-import { memoize } from '../platform/batching.ts';
+import { memoize, settleAll } from '../platform/batching.ts';
 import { type DeadLetter, DeadLetters } from '../platform/dead-letters.ts';
 
 /** A pass over the queues ends before the letters of its first page show again. */
@@ -72,7 +72,7 @@ async function pick(
     async (name) => name === gameName || Boolean(await GameStore.of(services.table).get(name)),
   );
   const takesUnattributed = action === 'list' || unattributed || ids !== undefined;
-  const views = await Promise.all(
+  const views = await settleAll(
     letters.map(async (letter): Promise<[DeadLetter, LetterView]> => {
       const { id, queue, body, sentAt } = letter;
       const name = envelopeOf(letter)?.game;

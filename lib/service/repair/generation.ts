@@ -1,3 +1,4 @@
+import { settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
 import type { Arrears } from './protocol.ts';
 import type { RebuildStore, Snapshot, SnapshotAddress } from './store.ts';
@@ -44,7 +45,7 @@ export class Migration<State, Mark, Ratings> {
       const owed = count > (staged?.count ?? 0) ? { after: staged?.through ?? 0, upTo: count } : undefined;
       // If the write below loses a race, this is still a true snapshot of the generation that is being left.
       const kept = { ratings: subject.ratings(entity.state), count, through: count };
-      await Promise.all([
+      await settleAll([
         this.#store.writeSnapshot(this.#address(id, 'kept'), kept),
         owed && subject.completeLog(entity),
       ]);

@@ -5,7 +5,7 @@ import { settingsSchema } from '../../core/settings.ts';
 import { type Game, GameStore } from '../games/store/games.ts';
 import { Problem } from '../http/problem.ts';
 import { type Call, defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
-import { memoize } from '../platform/batching.ts';
+import { memoize, settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
 import { LevelStore } from '../play/store/levels.ts';
 import { LogStore } from '../play/store/log.ts';
@@ -90,7 +90,7 @@ const readingRoutes: Route[] = [
           : undefined;
         return { id, sequence, covered: staged?.through ?? 0, owed };
       });
-      return { items: await Promise.all(listed), cursor };
+      return { items: await settleAll(listed), cursor };
     },
   }),
   defineRoute({
@@ -119,7 +119,7 @@ const readingRoutes: Route[] = [
           owed,
         };
       });
-      return { items: await Promise.all(listed), cursor };
+      return { items: await settleAll(listed), cursor };
     },
   }),
   defineRoute({
@@ -139,7 +139,7 @@ const readingRoutes: Route[] = [
           outcome.score === undefined ? undefined : logId(uid, outcome);
         return { items: items.map((entry) => ({ ...entry, ref: refOf(entry.record) })), cursor };
       });
-      return { pages: await Promise.all(pages) };
+      return { pages: await settleAll(pages) };
     },
   }),
 ];
@@ -162,7 +162,7 @@ const voidRoutes: Route[] = [
       } = call;
       const { uid, generation } = await uncachedGame(call);
       const readPlayer = memoize((id) => PlayerStore.of(table).find(uid, id));
-      await Promise.all(
+      await settleAll(
         body.outcomes.map(async (outcome) => {
           const player = await readPlayer(outcome.player);
           if (player)

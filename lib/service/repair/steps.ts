@@ -1,6 +1,7 @@
 import { resolveSettings } from '../../core/settings.ts';
 import { type Game, GameStore } from '../games/store/games.ts';
 import { Problem } from '../http/problem.ts';
+import { settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
 import type { Services } from '../platform/services.ts';
 import type { Table } from '../platform/table.ts';
@@ -23,7 +24,7 @@ export async function takeStep(services: Services, game: Game, step: Step): Prom
     return changeRun(table, game, (stored) => ({ ...flipped(game, stored, step), phase: 'done' }));
   }
 
-  const [{ run: stored }, { rules }] = await Promise.all([
+  const [{ run: stored }, { rules }] = await settleAll([
     RebuildStore.of(table).run(game.uid),
     TermStore.of(table).rulesOf(game, 'strong'),
   ]);
@@ -42,13 +43,13 @@ export async function takeStep(services: Services, game: Game, step: Step): Prom
         );
 
   if (step.step === 'stage') {
-    await Promise.all(step.items.map(({ id, ...snapshot }) => migration.stage(id, snapshot)));
+    await settleAll(step.items.map(({ id, ...snapshot }) => migration.stage(id, snapshot)));
   } else if (step.step === 'restore') {
-    await Promise.all(step.items.map((id) => migration.restore(id, game.generation?.number ?? 0)));
+    await settleAll(step.items.map((id) => migration.restore(id, game.generation?.number ?? 0)));
   } else if (step.step === 'adopt') {
-    await Promise.all(step.items.map((id) => migration.adopt(id)));
+    await settleAll(step.items.map((id) => migration.adopt(id)));
   } else {
-    await Promise.all(step.items.map((arrears) => migration.catchUp(arrears)));
+    await settleAll(step.items.map((arrears) => migration.catchUp(arrears)));
   }
   LevelIndex.of(table).forget(game.uid);
   return run;

@@ -16,7 +16,7 @@ import type { Player } from '../../core/player.ts';
 import type { Rules } from '../../core/rules.ts';
 import { recount } from '../../core/science/votes.ts';
 import { type Game, isOfEarlierModel } from '../games/store/games.ts';
-import { memoize } from '../platform/batching.ts';
+import { memoize, settleAll } from '../platform/batching.ts';
 import type { Entity } from '../platform/fold.ts';
 import type { Services } from '../platform/services.ts';
 import type { Table } from '../platform/table.ts';
@@ -65,7 +65,7 @@ export function playerSubject(
     // A player's log is read together with their `last`.
     completeLog: async () => {},
     async catchUp(player, records) {
-      const levels = await Promise.all(records.map(({ outcome }) => readLevel(outcome.level)));
+      const levels = await settleAll(records.map(({ outcome }) => readLevel(outcome.level)));
       return records.reduce((before, record, index) => {
         const level = levels[index]?.state.level;
         if (!level) throw new Error('A record names a level that is not stored');
@@ -125,7 +125,7 @@ export function levelSubject(
       if (entity.state.recounted === run.generation) await sendGrades(services, game, rules, entity);
     },
     async completeLog({ last }) {
-      await Promise.all(
+      await settleAll(
         last.map(async ([id, position]) => {
           if ((await LogStore.of(table).get(uid, id)).position) return;
           if (!(await TombstoneStore.of(table).isErased(uid, playerHashOf(id))))

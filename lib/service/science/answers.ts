@@ -1,5 +1,5 @@
 import type { CountedAnswer } from '../../core/science/votes.ts';
-import { groupBy } from '../platform/batching.ts';
+import { groupBy, settleAll } from '../platform/batching.ts';
 import { digest } from '../platform/digest.ts';
 import type { ListPage, PageRequest } from '../platform/lists.ts';
 import { Store } from '../platform/store.ts';
@@ -54,7 +54,7 @@ export class AnswerStore extends Store {
 
   async #follow(uid: string, { last, state }: LevelEntity, pointers: Attributes[]): Promise<StoredAnswer[]> {
     const unmarked = new Map(last);
-    const found = await Promise.all(
+    const found = await settleAll(
       pointers.map(async (pointer) => {
         const { id } = SCIENCE_ITEMS.answer.open<{ id: string }>(pointer);
         const entry = await LogStore.of(this.table).find(uid, id);

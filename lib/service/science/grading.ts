@@ -3,6 +3,7 @@ import type { Rules } from '../../core/rules.ts';
 import { isSettled } from '../../core/science/task.ts';
 import { gradesOwed } from '../../core/science/votes.ts';
 import type { Game } from '../games/store/games.ts';
+import { settleAll } from '../platform/batching.ts';
 import type { Services } from '../platform/services.ts';
 import type { LevelEntity } from '../play/store/levels.ts';
 import { LogStore } from '../play/store/log.ts';
@@ -26,7 +27,7 @@ export async function sendGrades(
   const { level } = entity.state;
   if (!isSettled(level.consensus)) return;
   const answers = (await AnswerStore.of(table).all(game.uid, entity)).filter((answer) => !answer.void);
-  const messages = await Promise.all(
+  const messages = await settleAll(
     gradesOwed(rules, level, answers).map(async ({ grade, record: { guest } }) => {
       const logged = await LogStore.of(table).get(game.uid, logId(game.uid, grade), 'eventual');
       return logged.record

@@ -20,6 +20,7 @@ import { spendOne } from '../guests/allowance.ts';
 import { assertMayActFor } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
+import { settleAll } from '../platform/batching.ts';
 import { JournalStore } from '../play/store/journals.ts';
 import { PlayerStore } from '../play/store/players.ts';
 
@@ -29,7 +30,7 @@ interface Known {
 }
 
 async function lookUp({ services: { table }, game }: Call, player: string): Promise<Known> {
-  const [stored, enrolled] = await Promise.all([
+  const [stored, enrolled] = await settleAll([
     PlayerStore.of(table).unlessErased(game.uid, player),
     readEnrolment(table, game, player),
   ]);
@@ -104,7 +105,7 @@ const startRoute = defineRoute({
   async handle(call) {
     const { body: visit } = call;
     assertMayActFor(call.caller, visit.player);
-    const [known, stored] = await Promise.all([lookUp(call, visit.player), readState(call, visit.player)]);
+    const [known, stored] = await settleAll([lookUp(call, visit.player), readState(call, visit.player)]);
     const { rules, resume } = await seat(call, visit, known);
     const { waves, adaptivity } = rules.settings;
     const state = resume(stored);
@@ -127,7 +128,7 @@ const waveRoute = defineRoute({
     const journals = JournalStore.of(services.table);
     const address = { game, player, kind: 'wave' } as const;
     // A repeat gets its first answer, even if the settings or the allowance would now refuse it.
-    const [known, logged] = await Promise.all([lookUp(call, player), journals.entry<WaveEntry>(address, id)]);
+    const [known, logged] = await settleAll([lookUp(call, player), journals.entry<WaveEntry>(address, id)]);
 
     async function append(): Promise<WaveEntry> {
       const { rules, enrolment, resume } = await seat(call, wave, known, traits);
@@ -177,7 +178,7 @@ const surveyRoute = defineRoute({
     assertMayActFor(call.caller, player);
     const journals = JournalStore.of(services.table);
     const address = { game, player, kind: 'survey' } as const;
-    const [{ enrolled }, state, logged] = await Promise.all([
+    const [{ enrolled }, state, logged] = await settleAll([
       lookUp(call, player),
       readState(call, player),
       journals.entry<SurveyEntry>(address, id),

@@ -139,6 +139,8 @@ describe('some schedule goes wrong when the fold', () => {
     'forgets entries without marking them': { side: (side) => ({ ...side, writeMark: async () => {} }) },
     'does not wait for its marks': {
       side: (side) => ({ ...side, writeMark: async (entry) => void side.writeMark(entry).catch(() => {}) }),
+      // So that it is a wrong count that gives it away.
+      tamper: { leavesWork: true },
     },
     'trusts `last` alone': { side: (side) => ({ ...side, readMark: async () => undefined }) },
     'trusts the marks alone': {

@@ -42,6 +42,8 @@ export class World {
   #now = 0;
   #running = 0;
   #messages = 0;
+  /** Lambda would freeze such work, and resume it during a later request. */
+  #outlived;
 
   constructor(seed) {
     this.random = createRandom(seed);
@@ -86,6 +88,8 @@ export class World {
       if (step) this.#steps.splice(this.#steps.indexOf(step), 1)[0].run();
       await settle();
     }
+    if (this.#outlived && !this.tamper.leavesWork)
+      throw new Error(`${this.#outlived} outlived its invocation`);
     return result;
   }
 
@@ -140,12 +144,21 @@ export class World {
 
   async #invoke(handler) {
     const killed = deferred();
-    const lambda = { alive: true };
+    const lambda = { alive: true, calls: 0, hasReturned: false };
     const kill = () => {
       lambda.alive = false;
       killed.resolve(undefined);
     };
-    const client = { send: (command) => this.#send(command, lambda, kill) };
+    const send = async (command) => {
+      if (lambda.hasReturned) this.#outlived ??= command.constructor.name;
+      lambda.calls++;
+      try {
+        return await this.#send(command, lambda, kill);
+      } finally {
+        lambda.calls--;
+      }
+    };
+    const client = { send };
     this.#running++;
     const surroundings = {
       clients: { dynamodb: client, sqs: client },
@@ -153,6 +166,8 @@ export class World {
       telemetry: silent,
     };
     const reply = await Promise.race([handler(surroundings), killed.promise]);
+    lambda.hasReturned = lambda.alive;
+    if (lambda.alive && lambda.calls > 0) this.#outlived ??= 'A call';
     this.#running--;
     return reply;
   }

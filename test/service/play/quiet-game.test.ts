@@ -4,7 +4,7 @@ import { watchForQuiet } from '../../../lib/service/play/quiet-game.ts';
 afterEach(() => vi.restoreAllMocks());
 
 async function waysTaken(batches) {
-  const now = vi.spyOn(performance, 'now');
+  const now = vi.spyOn(Date, 'now');
   const beginBatch = watchForQuiet();
   const ways = [];
   for (const [seconds, records] of batches) {

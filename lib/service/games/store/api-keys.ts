@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { createCache } from '../../platform/cache.ts';
 import { listedItem, mainKey } from '../../platform/keys.ts';
 import { type ListPage, listItems, type PageRequest } from '../../platform/lists.ts';
 import { CACHE_MS, Store } from '../../platform/store.ts';
@@ -13,7 +13,7 @@ export interface StoredKey {
 }
 
 export class ApiKeyStore extends Store {
-  readonly #cache = new LRUCache<string, StoredKey>({ max: 1000, ttl: CACHE_MS });
+  readonly #cache = createCache<string, StoredKey>({ max: 1000, ttl: CACHE_MS });
 
   async add(uid: string, key: StoredKey): Promise<void> {
     await this.table.put({ ...listedItem(GAME_ITEMS.key, uid, key.id), ...key });

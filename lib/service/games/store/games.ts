@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
 import type { Terms } from '../../../core/rating/model.ts';
 import { compileOwnRules, type Rules } from '../../../core/rules.ts';
 import type { Settings } from '../../../core/settings.ts';
+import { createCache } from '../../platform/cache.ts';
 import { retry } from '../../platform/retry.ts';
 import { CACHE_MS, Store } from '../../platform/store.ts';
 import type { Key } from '../../platform/table.ts';
@@ -80,7 +80,7 @@ async function openGame(name: string, item: SettingsItem & { version?: number })
 }
 
 export class GameStore extends Store {
-  readonly #cache = new LRUCache<string, Game>({ max: 1000, ttl: CACHE_MS });
+  readonly #cache = createCache<string, Game>({ max: 1000, ttl: CACHE_MS });
 
   /** `minVersion` is a version of the settings that the caller knows to exist. */
   async get(name: string, minVersion = 0): Promise<Game | undefined> {

@@ -1,7 +1,7 @@
 // See docs/decisions/2-erasure-epoch.md.
 
 import { randomInt } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
+import { createCache } from '../../platform/cache.ts';
 import { SET_STAMP } from '../../platform/items.ts';
 import { singletonKey } from '../../platform/keys.ts';
 import { CACHE_MS, Store } from '../../platform/store.ts';
@@ -13,7 +13,7 @@ const MAX_STEP = 2 ** 20;
 
 /** A number that rises after each of a game's tombstones, and before the sweep behind it. */
 export class ErasureEpoch extends Store {
-  readonly #recent = new LRUCache<string, number>({
+  readonly #recent = createCache<string, number>({
     max: 1000,
     ttl: CACHE_MS,
     fetchMethod: (uid) => this.read(uid, 'eventual'),

@@ -1,4 +1,5 @@
 import type { Game } from '../../games/store/games.ts';
+import { settleAll } from '../../platform/batching.ts';
 import { digest } from '../../platform/digest.ts';
 import { type Entity, fold } from '../../platform/fold.ts';
 import { followsWrite, toJson } from '../../platform/items.ts';
@@ -47,7 +48,7 @@ export class JournalStore extends Store {
 
   /** As `state`, for showing: what a slow writer left behind a tombstone is hidden. */
   async shownState<State>(address: JournalAddress): Promise<State | undefined> {
-    const [player, state] = await Promise.all([
+    const [player, state] = await settleAll([
       PlayerStore.of(this.table).find(address.game.uid, address.player),
       this.state<State>(address),
     ]);

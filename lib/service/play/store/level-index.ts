@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import type { Level } from '../../../core/level.ts';
 import { hashText } from '../../../core/random.ts';
 import { WHOLE_POOL_LIMIT } from '../../../core/selection/constants.ts';
@@ -13,6 +12,8 @@ import {
   toListing,
 } from '../../../core/selection/listing.ts';
 import { GROUP_SAMPLE, type Page, type Walk, type WalkStart } from '../../../core/selection/source.ts';
+import { settleAll } from '../../platform/batching.ts';
+import { createCache } from '../../platform/cache.ts';
 import { HASH_LENGTH, hashId, partition, SHARDS, shardOf } from '../../platform/keys.ts';
 import { GROUP_INDEX, LEVEL_INDEXES } from '../../platform/layout.ts';
 import type { ListPage, PageRequest } from '../../platform/lists.ts';
@@ -84,7 +85,7 @@ interface Stretch {
 
 /** Reads the indexes of servable levels. */
 export class LevelIndex extends Store {
-  readonly #pools = new LRUCache<string, Listing[] | 'large'>({ max: 500 });
+  readonly #pools = createCache<string, Listing[] | 'large'>({ max: 500 });
 
   async whole(uid: string, pool: string, ordering: Ordering): Promise<Listing[] | undefined> {
     const key = `${uid} ${pool} ${ordering}`;
@@ -175,7 +176,7 @@ export class LevelIndex extends Store {
       partition(PLAY_ITEMS.level, uid, `${cursor}!`),
       partition(PLAY_ITEMS.level, uid, '~'),
     ] as const;
-    const pages = await Promise.all(
+    const pages = await settleAll(
       groups.map((group) =>
         this.table.query({ index: GROUP_INDEX, partition: groupPartition(uid, pool, group), between, limit }),
       ),
@@ -201,7 +202,7 @@ export class LevelIndex extends Store {
   }
 
   #firstPages(uid: string, pool: string, ordering: Ordering): Promise<QueryPage[]> {
-    return Promise.all(
+    return settleAll(
       Array.from({ length: SHARDS }, (_, shard) =>
         this.table.query({
           index: LEVEL_INDEXES[ordering],

@@ -3,7 +3,7 @@ import { addHold, type Hold } from '../../../core/selection/holds.ts';
 import type { Cycle, Overflow } from '../../../core/selection/seen.ts';
 import type { LevelSource } from '../../../core/selection/source.ts';
 import type { Game } from '../../games/store/games.ts';
-import { memoize } from '../../platform/batching.ts';
+import { memoize, settleAll } from '../../platform/batching.ts';
 import { followsWrite } from '../../platform/items.ts';
 import { hashId, SHARDS } from '../../platform/keys.ts';
 import type { Key, Table } from '../../platform/table.ts';
@@ -68,9 +68,9 @@ export function levelSource(
     whole: (pool, ordering) => index.whole(uid, pool, ordering),
     walk: (start) => index.walk(uid, start),
     sample: (pool, group, offset) => index.sample(uid, pool, group, offset),
-    levels: (ids) => Promise.all(ids.map(async (id) => (await readLevel(id))?.state.level)),
+    levels: (ids) => settleAll(ids.map(async (id) => (await readLevel(id))?.state.level)),
     inOverflow: (cycle, ordinals) =>
-      Promise.all(ordinals.map((ordinal) => isPending(cycle, ordinal) || isStored(cycle, ordinal))),
+      settleAll(ordinals.map((ordinal) => isPending(cycle, ordinal) || isStored(cycle, ordinal))),
     hold: holder(table, uid, player),
     async hasStrays() {
       const { items } = await LevelStore.of(table).list(uid, { limit: LEVELS_CHECKED_FOR_STRAYS });

@@ -4,7 +4,7 @@ import type { Rules } from '../../../core/rules.ts';
 import type { Cycle, Overflow } from '../../../core/selection/seen.ts';
 import type { Game } from '../../games/store/games.ts';
 import { Problem } from '../../http/problem.ts';
-import { groupBy } from '../../platform/batching.ts';
+import { groupBy, settleAll } from '../../platform/batching.ts';
 import type { Entity } from '../../platform/fold.ts';
 import { SET_STAMP } from '../../platform/items.ts';
 import { hashId, mainKey, partition } from '../../platform/keys.ts';
@@ -96,7 +96,7 @@ export class PlayerStore extends Store {
   async addOverflow(uid: string, player: string, overflows: readonly Overflow[]): Promise<void> {
     const chunks = groupBy(overflows, (overflow) => chunkKey(uid, player, overflow).sk);
     const pk = partition(PLAY_ITEMS.player, uid, hashId(uid, player));
-    await Promise.all(
+    await settleAll(
       Array.from(chunks, ([sk, chunk]) => {
         const offsets = new Set(chunk.map(({ ordinal }) => ordinal % ORDINALS_PER_CHUNK));
         const values = { ...PLAY_ITEMS.seen.stampValues, ':offsets': offsets };

@@ -1,6 +1,7 @@
 import type { Terms } from '../../../core/rating/model.ts';
 import type { Rules } from '../../../core/rules.ts';
 import type { Game } from '../../games/store/games.ts';
+import { settleAll } from '../../platform/batching.ts';
 import { followsWrite, toJson } from '../../platform/items.ts';
 import { singletonKey } from '../../platform/keys.ts';
 import { Store } from '../../platform/store.ts';
@@ -30,7 +31,7 @@ export interface LearnedRules {
 export class TermStore extends Store {
   /** The game's rules with all that it has learned. */
   async rulesOf(game: Game, consistency: Consistency): Promise<LearnedRules> {
-    const [learned, stored] = await Promise.all([
+    const [learned, stored] = await settleAll([
       this.#withTerms(game, consistency),
       game.rules.questions.size > 0 ? ScienceStore.of(this.table).get(game.uid, consistency) : undefined,
     ]);
