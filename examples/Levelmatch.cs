@@ -105,6 +105,8 @@ namespace Levelmatch
         public readonly int RetryAfter;
         /// <summary>Such as urn:levelmatch:erased. Null unless the service itself answered.</summary>
         public readonly string Type;
+        /// <summary>Past a guest's daily cap, the ids of the outcomes that still fitted.</summary>
+        internal List<string> Taken;
 
         public LevelmatchException(string message, int status, int retryAfter, string type = null) : base(message)
         {
@@ -251,27 +253,35 @@ namespace Levelmatch
         {
             body["outcomes"] = new JArray(batch);
             var sender = Player;
-            var reply = await Post(path, (string)guest["token"], body);
+            JObject reply;
+            try { reply = await Post(path, (string)guest["token"], body); }
+            catch (LevelmatchException error) when (error.Taken != null)
+            {
+                Settle(batch.Where(outcome => error.Taken.Contains((string)outcome["id"])).ToList(), sender, index => false);
+                throw;
+            }
             var reasons = reply["rejected"].ToDictionary(item => (int)item["index"], item => (string)item["reason"]);
             var confirmed = (reply["confirmed"] ?? new JArray()).Select(id => (string)id).ToList();
-            Update(() =>
-            {
-                for (var index = 0; index < batch.Count; index++)
-                {
-                    var outcome = batch[index];
-                    waiting.Remove(outcome);
-                    // By value, since another copy may have sent it too.
-                    accepted.RemoveAll(other => (string)other["id"] == (string)outcome["id"] && JToken.DeepEquals(other, outcome));
-                    var settled = reasons.ContainsKey(index) || confirmed.Contains((string)outcome["id"]);
-                    if (!settled && Player == sender) accepted.Add(outcome);
-                }
-                accepted.RemoveRange(0, Math.Max(0, accepted.Count - Batch));
-            });
+            Settle(batch, sender, index => reasons.ContainsKey(index) || confirmed.Contains((string)batch[index]["id"]));
             foreach (var reason in reasons) Rejected?.Invoke(batch[reason.Key], reason.Value);
             foreach (var verdict in (reply["verdicts"] ?? new JArray()).Cast<JObject>())
                 if (judged.Add((string)verdict["id"])) Judged?.Invoke(verdict);
             return reply;
         }
+
+        // These have reached the service. Each is resent with Next until it is finished with.
+        void Settle(List<JObject> batch, string sender, Func<int, bool> isFinished) => Update(() =>
+        {
+            for (var index = 0; index < batch.Count; index++)
+            {
+                var outcome = batch[index];
+                waiting.Remove(outcome);
+                // By value, since another copy may have sent it too.
+                accepted.RemoveAll(other => (string)other["id"] == (string)outcome["id"] && JToken.DeepEquals(other, outcome));
+                if (!isFinished(index) && Player == sender) accepted.Add(outcome);
+            }
+            accepted.RemoveRange(0, Math.Max(0, accepted.Count - Batch));
+        });
 
         // The service decides when a token has expired, since the device's clock may be wrong.
         async Task AsGuest(Func<Task> work)
@@ -290,7 +300,7 @@ namespace Levelmatch
                 session = guest;
                 await work();
             }
-            catch (LevelmatchException error) when (error.Type == "urn:levelmatch:erased")
+            catch (LevelmatchException error) when (error.Type == "urn:levelmatch:erased" || error.Type == "urn:levelmatch:banned")
             {
                 var refused = new List<JObject>();
                 Update(() =>
@@ -298,7 +308,9 @@ namespace Levelmatch
                     if (Player != (string)session["player"]) return;
                     refused.AddRange(waiting);
                     waiting.Clear();
-                    Become(null);
+                    accepted.Clear();
+                    // A banned guest is kept, or the next call would come back as a new one.
+                    if (error.Type == "urn:levelmatch:erased") Become(null);
                 });
                 foreach (var outcome in refused) Rejected?.Invoke(outcome, error.Message);
                 throw;
@@ -334,7 +346,10 @@ namespace Levelmatch
             if (reply.Status / 100 == 2 && json != null) return json;
             int retryAfter;
             int.TryParse(reply.RetryAfter, out retryAfter);
-            throw new LevelmatchException((string)json?["detail"] ?? "Cannot reach " + address, reply.Status, retryAfter, (string)json?["type"]);
+            throw new LevelmatchException((string)json?["detail"] ?? "Cannot reach " + address, reply.Status, retryAfter, (string)json?["type"])
+            {
+                Taken = json?["taken"]?.Select(id => (string)id).ToList(),
+            };
         }
 
         // Takes in what other copies have saved, then makes the change, if any, and saves the whole.

@@ -3,7 +3,7 @@ import { createPendingRequests, type Send } from './pending-requests.ts';
 import { createReasons } from './reasons.ts';
 import { createSessions, type Session } from './sessions.ts';
 import { openStorage } from './storage.ts';
-import { backoff, createTransport } from './transport.ts';
+import { backoff, createTransport, type LevelmatchError } from './transport.ts';
 import type { Client, ClientOptions, Guest, Next, Outcome } from './types.ts';
 import { forgetWaves, startWaves } from './waves.ts';
 
@@ -38,6 +38,7 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
   let queue: Promise<unknown> = Promise.resolve();
   let timer: ReturnType<typeof setTimeout> | undefined;
   let failures = 0;
+  let retryAt = 0;
   let announced = 0;
   let willAnnounce = false;
   let closed = false;
@@ -53,6 +54,8 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
     return announced;
   }
 
+  const unsent = (): number => announce() + requests.waiting().length;
+
   /** Counting reads the whole outbox, so a burst of reports is counted once. */
   function announceSoon(): void {
     if (willAnnounce) return;
@@ -66,19 +69,21 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
   function sendIn(delay: number): void {
     clearTimeout(timer);
     timer = undefined;
-    if (announce() > 0 && !closed) timer = setTimeout(() => inTurn(drain).catch(onError), delay);
+    if (unsent() > 0 && !closed) timer = setTimeout(() => inTurn(drainAll).catch(onError), delay);
   }
 
   /** One task at a time, so that outcomes arrive in order. Whatever a task leaves is sent later. */
   function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
     const result = queue.then(task).then(
       (value) => {
-        if (pending() === 0) failures = 0;
-        sendIn(failures && backoff(failures, undefined));
+        if (unsent() === 0) failures = retryAt = 0;
+        sendIn(Math.max(0, retryAt - Date.now()));
         return value;
       },
       (error) => {
-        sendIn(backoff(++failures, error));
+        const delay = backoff(++failures, error);
+        retryAt = Date.now() + delay;
+        sendIn(delay);
         throw error;
       },
     );
@@ -93,7 +98,13 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
     rest?: object,
   ): Promise<Reply> {
     const outcomes = batch.map(({ outcome }) => ({ ...outcome, player }));
-    const reply = await post<Reply & Receipt>(path, token, { ...rest, outcomes });
+    const reply = await post<Reply & Receipt>(path, token, { ...rest, outcomes }).catch(
+      (error: LevelmatchError) => {
+        const taken = batch.filter(({ outcome }) => error.taken?.includes(outcome.id));
+        outbox.settle(taken, player, { rejected: [] });
+        throw error;
+      },
+    );
     outbox.settle(batch, player, reply);
     return reply;
   }
@@ -128,7 +139,10 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
 
   /** An outcome is resent until it is confirmed, and is judged each time. */
   const judged = new Set<string>();
-  const resume = (): void => sendIn(0);
+  function resume(): void {
+    retryAt = 0;
+    sendIn(0);
+  }
   page.addEventListener?.('online', resume);
   // Later, so that no callback runs before the caller has the client.
   queueMicrotask(resume);
@@ -152,7 +166,13 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
       });
     },
     flush: () => inTurn(drainAll),
-    startWaves: (visit = {}) => inTurn(() => startWaves(storage, requests, send, visit)),
+    startWaves: (visit = {}) =>
+      startWaves(storage, requests, visit, () =>
+        inTurn(async () => {
+          await requests.deliver();
+          return send('/waves/start', visit);
+        }),
+      ),
     answer(survey) {
       requests.add('/surveys', survey);
       return inTurn(requests.deliver);

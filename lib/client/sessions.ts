@@ -20,12 +20,12 @@ interface Locks {
   request<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
 }
 
-/** `onErased` is called once the guest, whom the service has erased, is forgotten. */
+/** `onBarred` is called when the service will take nothing more from this player, who is erased or banned. */
 export function createSessions(
   { key, player }: ClientOptions,
   storage: JsonStorage,
   post: Post,
-  onErased: (reason: string) => void,
+  onBarred: (reason: string) => void,
 ): Sessions {
   const stored = (): Session | undefined =>
     player === undefined ? storage.get(NAME) : { player, token: key, recoveryCode: '' };
@@ -67,9 +67,11 @@ export function createSessions(
           return work(await renew(session));
         });
       } catch (error) {
-        if (isProblem(error, 'erased') && stored()?.player === session.player) {
-          storage.set(NAME);
-          onErased(error.message);
+        const isErased = isProblem(error, 'erased');
+        if ((isErased || isProblem(error, 'banned')) && stored()?.player === session.player) {
+          // A banned guest is kept, or the next call would come back as a new one.
+          if (isErased) storage.set(NAME);
+          onBarred(error.message);
         }
         throw error;
       }

@@ -16,9 +16,12 @@ export class LevelmatchError extends Error {
 
   /** The kind of problem, such as `urn:levelmatch:erased`. Absent unless the service itself answered. */
   readonly type: string | undefined;
+  /** Past a guest's daily cap, the ids of the outcomes that still fitted. */
+  readonly taken: string[] | undefined;
 
-  constructor(message: string, status: number, retryAfter = 0, type?: string) {
+  constructor(message: string, status: number, retryAfter = 0, type?: string, taken?: string[]) {
     super(message);
+    this.taken = taken;
     this.type = type;
     this.status = status;
     this.retryAfter = retryAfter;
@@ -42,6 +45,8 @@ export function isPassing(error: unknown): boolean {
   return status === 0 || status === 429 || status >= 500;
 }
 
+export const wait = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
 export type Post = <Reply>(path: string, credential: string, body: object) => Promise<Reply>;
 
 /** Posts to one game, and rides out brief failures. */
@@ -50,7 +55,7 @@ export function createTransport({ url, game, fetch: send }: ClientOptions): Post
 
   async function attempt<Reply>(path: string, credential: string, body: object): Promise<Reply> {
     let response: Response;
-    let reply: Reply & { detail?: string; type?: string };
+    let reply: Reply & { detail?: string; type?: string; taken?: string[] };
     try {
       response = await (send ?? fetch)(base + path, {
         method: 'POST',
@@ -73,6 +78,7 @@ export function createTransport({ url, game, fetch: send }: ClientOptions): Post
       status,
       Number(headers.get('retry-after')) || 0,
       reply?.type,
+      reply?.taken,
     );
   }
 
@@ -83,7 +89,7 @@ export function createTransport({ url, game, fetch: send }: ClientOptions): Post
       } catch (error) {
         const delay = backoff(failures, error);
         if (!isPassing(error) || failures + 1 === ATTEMPTS || delay > PATIENCE_MS) throw error;
-        await new Promise((resolve) => setTimeout(resolve, delay));
+        await wait(delay);
       }
     }
   };

@@ -48,9 +48,9 @@ export interface WaveOptions extends WaveContext {
 /** Adapts one player's difficulty from wave to wave, with no network. */
 export interface Waves {
   readonly rules: WaveRules;
-  /** Its `difficulty` and `variables` are those of the coming wave. */
+  /** Its `difficulty` and `variables` are those of the coming wave, in every tab. */
   readonly state: WaveState;
-  /** Gives the state for the next wave, and saves this one for `flush`. It throws for a trait that the game lacks, or one outside 0 to 1. */
+  /** Gives the state for the next wave, and saves this one to be sent. It throws for a trait that the game lacks, or one outside 0 to 1. */
   finish(traits: Observed): WaveState;
   /** Begins the next playthrough, in the other version if they alternate. */
   playAgain(): WaveState;
@@ -109,9 +109,12 @@ export interface Client<Data = unknown> {
   report(outcome: Outcome): string;
   /** Resolves once the service has accepted or rejected everything in the outbox, waves and answers too. */
   flush(): Promise<void>;
-  /** Sends the waves that are waiting, and gets the game's rules and the player's state to adapt with. */
+  /**
+   * Sends the waves that are waiting, and gets the game's rules and the player's state to adapt with. If the
+   * service is away or slow, it starts from what this device last knew.
+   */
   startWaves(options?: WaveOptions): Promise<Waves>;
-  /** Saves a questionnaire and sends it. If this rejects, it waits for `flush`: do not answer again. */
+  /** Saves a questionnaire and sends it. If this rejects, it is sent later: do not answer again. */
   answer(survey: Survey): Promise<void>;
   /** The number of outcomes that the service has yet to accept. */
   pending(): number;

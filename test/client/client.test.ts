@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -5,23 +6,11 @@ import { createClient } from '../../lib/client/index.ts';
 import { newPublicGame } from '../support/guests.ts';
 import { startIssuer } from '../support/issuer.ts';
 import { useService } from '../support/service.ts';
+import { memoryStorage } from '../support/web-storage.ts';
 
 const service = useService();
 const WIN = { level: 'a', result: 'win' };
 const PATIENT = { timeout: 60_000 };
-
-function memoryStorage() {
-  const items = new Map();
-  return {
-    get length() {
-      return items.size;
-    },
-    key: (index) => [...items.keys()].sort()[index] ?? null,
-    getItem: (key) => items.get(key) ?? null,
-    setItem: (key, value) => void items.set(key, value),
-    removeItem: (key) => void items.delete(key),
-  };
-}
 
 function refuse() {
   throw new Error('refused');
@@ -127,6 +116,30 @@ it('sends what an earlier page left, unasked', async () => {
   expect(await logOf(reloaded)).toEqual(['left']);
 });
 
+it("opens the first release's storage, with its guest, its outcome and its wave", async () => {
+  const { game, door, open, logOf } = await setUp();
+  const { player, recoveryCode } = await door.post('/guests', {});
+  const saved = readFileSync('test/fixtures/client-storage-1.json', 'utf8')
+    .replaceAll('http://service\\",\\"g', `${service.runtime.url}\\",\\"${game.name}`)
+    .replace('PLAYER', player)
+    .replace('CODE', recoveryCode);
+  const storage = memoryStorage(Object.entries(JSON.parse(saved)));
+  const offline = open({
+    storage,
+    fetch: () => new Response('', { status: 503, headers: { 'retry-after': '60' } }),
+  });
+  const { state } = await offline.startWaves();
+  expect(state).toMatchObject({ waves: 1, difficulty: 'easy', traits: { accuracy: 0.32 } });
+  offline.close();
+
+  const client = open({ storage });
+  await client.flush();
+  expect(await logOf(client)).toEqual(['left']);
+  expect(await game.all('/journal', { player, kind: 'wave' })).toMatchObject([
+    { smoothed: { accuracy: expect.closeTo(0.32) } },
+  ]);
+});
+
 it('rates an outcome once when the reply is lost', async () => {
   const { open, logOf } = await setUp();
   await open().guest();
@@ -183,6 +196,17 @@ it('keeps what is over the daily cap', async () => {
   await expect(client.next(WIN)).rejects.toMatchObject({ status: 429 });
   expect(client.pending()).toBe(1);
   expect(await logOf(client)).toEqual(['first']);
+});
+
+it.each(['next', 'flush'])('counts only what did not fit the daily cap, after %s', async (method) => {
+  const { open, logOf } = await setUp({ guestOutcomesPerDay: 3 });
+  const onPending = vi.fn();
+  const client = open({ onPending });
+  const ids = Array.from({ length: 5 }, () => client.report(WIN));
+  await expect(client[method]()).rejects.toMatchObject({ status: 429 });
+  expect(client.pending()).toBe(2);
+  expect(onPending).toHaveBeenLastCalledWith(2);
+  expect(await logOf(client)).toEqual(ids.slice(0, 3));
 });
 
 it('renews a token that is no longer good', async () => {
@@ -279,6 +303,7 @@ describe('against a scripted service', () => {
     client.report(WIN);
     await vi.advanceTimersByTimeAsync(1000);
     client.report(WIN);
+    await client.guest();
     await vi.advanceTimersByTimeAsync(3_700_000);
     expect(times).toHaveLength(2);
     expect(times[1]).toBeGreaterThanOrEqual(3_600_000);
@@ -295,6 +320,21 @@ describe('against a scripted service', () => {
     await expect(client.next(WIN)).rejects.toMatchObject({ status: 410 });
     expect(onRejected).toHaveBeenCalledExactlyOnceWith(expect.objectContaining(WIN), 'player: erased');
     expect(client.pending()).toBe(0);
+  });
+
+  it('takes a ban as final, and stays the same guest', async () => {
+    const [onRejected, storage] = [vi.fn(), memoryStorage()];
+    const { client, times } = scripted(
+      () => Response.json({ type: 'urn:levelmatch:banned', detail: 'player: banned' }, { status: 403 }),
+      { onRejected, storage },
+    );
+    const answering = client.answer({ answers: [] });
+    client.report(WIN);
+    await expect(answering).rejects.toMatchObject({ type: 'urn:levelmatch:banned' });
+    await vi.advanceTimersByTimeAsync(600_000);
+    expect(times).toHaveLength(1);
+    expect(onRejected).toHaveBeenCalledExactlyOnceWith(expect.objectContaining(WIN), 'player: banned');
+    expect(JSON.parse(storage.getItem(storage.key(0)))).toEqual(GUEST);
   });
 
   it('keeps its guest and outbox when renewal meets a 404 from something else', async () => {

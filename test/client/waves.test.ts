@@ -1,8 +1,9 @@
 import { randomLcg } from 'd3-random';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { createClient } from '../../lib/client/index.ts';
 import { newPublicGame } from '../support/guests.ts';
 import { useService } from '../support/service.ts';
+import { memoryStorage } from '../support/web-storage.ts';
 
 const service = useService();
 
@@ -10,16 +11,7 @@ const at = (skill) => ({ accuracy: skill, livesLost: 1 - skill, enemiesPerWave: 
 
 async function setUp(settings) {
   const { game, key } = await newPublicGame(service, settings);
-  const items = new Map();
-  const storage = {
-    get length() {
-      return items.size;
-    },
-    key: (index) => [...items.keys()][index] ?? null,
-    getItem: (name) => items.get(name) ?? null,
-    setItem: (name, value) => items.set(name, value),
-    removeItem: (name) => items.delete(name),
-  };
+  const storage = memoryStorage();
   const network = { calls: 0, errors: [], fetch };
   function open() {
     const client = createClient({
@@ -129,4 +121,67 @@ it("gives nobody else a guest's waves, after an erasure or a change of guest", a
   await client.recover((await game.withKey(key).post('/guests', {})).recoveryCode);
   expect(await game.all('/journal', { player: second.player, kind: 'wave' })).toHaveLength(1);
   expect(await journal(client)).toEqual([]);
+});
+
+it('keeps one difficulty for two tabs, which is the one in the log', async () => {
+  const { open, journal } = await setUp();
+  const clients = [open(), open()];
+  const tabs = await Promise.all(clients.map((client) => client.startWaves()));
+  const seen = Array.from({ length: 6 }, (_, wave) => tabs[wave % 2].finish(at(1)));
+  expect(tabs[0].state).toEqual(tabs[1].state);
+  await clients[0].flush();
+  expect(await journal(clients[0])).toMatchObject(
+    seen.map(({ waves, difficulty, traits }) => ({ sequence: waves, difficulty, smoothed: traits })),
+  );
+});
+
+it('does not let a late reply undo a wave that another tab has played and sent', async () => {
+  const { open, network } = await setUp();
+  const first = open();
+  const waves = await first.startWaves();
+  network.fetch = async (...request) => {
+    network.fetch = fetch;
+    const reply = await fetch(...request);
+    waves.finish(at(1));
+    await first.flush();
+    return reply;
+  };
+  expect((await open().startWaves()).state.waves).toBe(1);
+  expect(waves.state.waves).toBe(1);
+});
+
+it("starts from the device while the service hangs, and takes up the service's word when it comes", async () => {
+  const { game, open, network } = await setUp();
+  await open().startWaves();
+  await game.put({ waves: { learningRate: 0.5 } });
+  let answer;
+  const hanging = new Promise((resolve) => {
+    answer = resolve;
+  });
+  network.fetch = (...request) => hanging.then(() => fetch(...request));
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  const [client, started] = [open(), vi.fn()];
+  client.startWaves().then(started);
+  await vi.advanceTimersByTimeAsync(2000);
+  vi.useRealTimers();
+  const [waves] = started.mock.lastCall;
+  expect(waves.rules.waves.learningRate).toBe(0.2);
+  answer();
+  await client.flush();
+  expect(waves.rules.waves.learningRate).toBe(0.5);
+});
+
+it('sends waves unasked when the browser comes online', async () => {
+  const page = new EventTarget();
+  vi.stubGlobal('addEventListener', page.addEventListener.bind(page));
+  onTestFinished(() => vi.unstubAllGlobals());
+  const { open, network, journal } = await setUp();
+  const client = open();
+  (await client.startWaves()).finish(at(1));
+  network.fetch = busy;
+  await expect(client.flush()).rejects.toMatchObject({ status: 503 });
+  network.fetch = fetch;
+  page.dispatchEvent(new Event('online'));
+  await expect.poll(() => journal(client), { timeout: 30_000 }).toHaveLength(1);
 });

@@ -39,6 +39,7 @@ class Driver : IHost
     public Task<Reply> Post(string url, string credential, string json)
     {
         requests++;
+        if (network == "banned") return Task.FromResult(new Reply { Status = 403, Body = "{\"type\":\"urn:levelmatch:banned\"}" });
         var reply = network == "offline" ? null : Send(url, credential, json);
         var interruption = meanwhile;
         meanwhile = null;

@@ -70,6 +70,17 @@ describe.skipIf(!hasMono)('the Unity client, under Mono', () => {
     expect(result).toMatchObject({ pending: 1, events: ['failed 429'], requests: 4 });
   });
 
+  it('no longer counts what fitted under the daily cap, and stays the same guest when banned', async () => {
+    const { launch } = await setUp({ guestOutcomesPerDay: 2 });
+    const { player, pending } = await launch('report 1 a', 'report 2 a', 'report 3 a', 'next');
+    expect(pending).toBe(1);
+    expect(await launch('banned', 'next')).toMatchObject({
+      player,
+      pending: 0,
+      events: ['rejected 3', 'failed 403'],
+    });
+  });
+
   it('can consent to an experiment', async () => {
     const { launch } = await setUp({
       experiment: { name: 'e', requireConsent: true, arms: [{ name: 'only' }] },

@@ -44,6 +44,10 @@ export const problemSchema = z.object({
   title: z.string(),
   status: z.int(),
   detail: z.string(),
+  taken: z
+    .array(z.string())
+    .optional()
+    .describe("With `guest-limit`: the ids of the request's outcomes that were accepted all the same."),
 });
 
 /**
@@ -54,6 +58,7 @@ export class Problem extends Error {
   readonly kind: ProblemKind;
   readonly status: number;
   readonly headers: Record<string, string>;
+  taken?: string[];
 
   constructor(kind: ProblemKind, detail: string, headers: Record<string, string> = {}) {
     super(detail);
@@ -68,6 +73,7 @@ export class Problem extends Error {
       title: STATUS_CODES[this.status] ?? 'Error',
       status: this.status,
       detail: this.message,
+      taken: this.taken,
     };
   }
 }

@@ -71,7 +71,11 @@ export async function enqueue(
   });
   const unoffered = await findUnoffered(call, outcomes, offered, readLevel);
   await call.services.outcomes.send(playerMessages(call.game, { outcomes, unoffered }, receipt));
-  if (allowance && outcomes.length < fresh.length) throw allowance.refusal(OVER_OUTCOMES);
+  if (allowance && outcomes.length < fresh.length) {
+    const refusal = allowance.refusal(OVER_OUTCOMES);
+    refusal.taken = [...confirmed, ...outcomes].map(({ id }) => id);
+    throw refusal;
+  }
   return unoffered;
 }
 
