@@ -1,15 +1,9 @@
 import { type ColumnType, TABLES } from '../../service/export/tables.ts';
-import {
-  ATTRIBUTES,
-  type Dialect,
-  innerViews,
-  quote,
-  RECORD_EXTRAS,
-  tableViews,
-} from '../../service/export/views.ts';
+import { ATTRIBUTES, type Dialect, quote, RECORD_EXTRAS, tableViews } from '../../service/export/views.ts';
 import { ITEMS } from '../../service/items.ts';
 import { type Database, literal, pathLiteral, type Queries, SQL_TYPES } from './database.ts';
 import type { Chain, CheckedExport } from './manifests.ts';
+import { duckDbSteps, SMALL_STEPS } from './steps.ts';
 
 /** How each type is taken out of JSON, before `finish`. A time may be a number or text. */
 const PARSED_AS: Record<ColumnType, string> = {
@@ -62,15 +56,12 @@ const access = (struct: string, path: string): string => [struct, ...path.split(
 
 function createDialect(fields: Fields): Dialect {
   return {
-    full: 'SELECT * FROM raw_full',
-    changes: 'SELECT * FROM raw_changes',
     field: (json, path, type) =>
       finish(access(`json_transform(${json}, ${structure(shapeOf(new Map([[path, type]])))})`, path), type),
     recordField(record, path, type) {
       if (!fields.has(path)) return `CAST(NULL AS ${SQL_TYPES[type]})`;
       return path === 'receivedAt' ? `epoch_ms(${access(record, path)})` : finish(access(record, path), type);
     },
-    lastRecords: (players) => `SELECT owner, unnest("last", max_depth := 2) FROM ${players}`,
     consensusPools: (settings) =>
       `list_filter(json_keys(${settings}, '$.pools'), lambda pool: json_exists(${settings}, '/pools/' || pool || '/consensus'))`,
   };
@@ -94,9 +85,6 @@ function selectImage(image: string, fields: Fields): string {
     })
     .join(', ');
 }
-
-/** These are worked out once, and not for each query. */
-const SMALL_STEPS = ['raw_games', 'raw_players', 'raw_settled', 'raw_grades', 'raw_entries'];
 
 /** An item has at most 400 KB. A change has two, and JSON may take six bytes for one. */
 const MAX_LINE_BYTES = 5_000_000;
@@ -166,7 +154,7 @@ export async function loadChain(
   // The planner misjudges filters on parsed records, and would then hold the whole log in memory for a join.
   await database.run("SET disabled_optimizers = 'join_order,build_side_probe_side,common_subplan'");
   const dialect = createDialect(fields);
-  for (const [name, query] of Object.entries(innerViews(dialect))) {
+  for (const [name, query] of Object.entries(duckDbSteps(dialect))) {
     const kind = SMALL_STEPS.includes(name) ? 'TABLE' : 'VIEW';
     await database.fill(`CREATE ${kind} ${name} AS ${query}`);
   }

@@ -1,3 +1,4 @@
+import { MAIN } from '../platform/keys.ts';
 import { logId, logKey, OUTCOME_PREFIX, playerHashOf } from '../play/store/log-ids.ts';
 import { type Column, type ColumnType, FROM_GRADE, TABLES, type TableName } from './tables.ts';
 
@@ -25,21 +26,37 @@ export const RECORD_EXTRAS = {
   counts: 'counts',
 } as const;
 
-/** What differs between the engines. Each function takes and gives SQL. */
+/** What differs between the engines' SQL. Each function takes and gives SQL. */
 export interface Dialect {
-  /** `pk`, `sk` and the attributes of each item of the full export. */
-  full: string;
-  /** The same for each line of the incremental exports, with `deleted`, and a `period` that grows. */
-  changes: string;
   /** A value in JSON text. */
   field(json: string, path: string, type: ColumnType): string;
   /** A value in a `record`, which an engine may have parsed already. */
   recordField(record: string, path: string, type: ColumnType): string;
-  /** Gives `owner`, `log_id` and `record` for each entry in the `last` of each row of `players`. */
-  lastRecords(players: string): string;
   /** The names of the pools that have `consensus`, as a list. */
   consensusPools(settings: string): string;
 }
+
+/**
+ * The steps between the exported lines and the tables. They hold keys, so they are not for analysts. Each engine finds
+ * them in its own way: DuckDB is short of memory and reads its copy for free, while Athena bills every scan.
+ */
+export interface Steps {
+  /** `ITEM_COLUMNS` of each item, as its newest export has it. */
+  raw_items: string;
+  /** `game`, `uid` and `consensus_pools`. */
+  raw_games: string;
+  /** `game`, `owner` (the partition), `player`, `state` and `last`. */
+  raw_players: string;
+  /**
+   * `game`, `player`, `record`, `graded` and the record of any `grade`, for each reported outcome that is not void,
+   * whether it is in the log, in its player's `last` or in both. Where either record is from `last`, also the player's `state`.
+   */
+  raw_outcomes: string;
+  /** `game`, `player`, `kind` and `entry`. */
+  raw_entries: string;
+}
+
+const IS_SETTINGS = `pk LIKE 'game#%' AND "type" = 'settings'`;
 
 export const quote = (name: string): string => `"${name}"`;
 
@@ -49,56 +66,25 @@ const SORT_KEY_FROM = playerHashOf(SAMPLE_ID).length + 1;
 if (logKey('', SAMPLE_ID).sk !== OUTCOME_PREFIX + SAMPLE_ID.slice(SORT_KEY_FROM - 1))
   throw new Error('The export views no longer match the keys of the log');
 
-const ITEM = ['pk', 'sk', ...Object.keys(ATTRIBUTES)].map(quote).join(', ');
+/** The sort key of the log item with this id. */
+export const logSortKey = (id: string): string => `'${OUTCOME_PREFIX}' || substr(${id}, ${SORT_KEY_FROM})`;
 
-/**
- * The steps between the exported lines and the tables, in order. They hold keys, so they are not for analysts.
- * Each join has its smaller side on the right, which is the one that is held in memory.
- */
-export function innerViews({
-  full,
-  changes,
-  field,
-  recordField,
-  lastRecords,
-  consensusPools,
-}: Dialect): Record<string, string> {
+export const ITEM_COLUMNS = ['pk', 'sk', ...Object.keys(ATTRIBUTES)].map(quote).join(', ');
+
+/** The two steps that are the same for both engines. A filter on a key spares Athena sorting the other items. */
+export function sharedSteps({ field, consensusPools }: Dialect): Pick<Steps, 'raw_games' | 'raw_players'> {
   return {
-    raw_items: `
-SELECT ${ITEM} FROM (${full}) f
-LEFT JOIN (SELECT pk AS changed_pk, sk AS changed_sk FROM (${changes}) c) k ON changed_pk = pk AND changed_sk = sk
-WHERE changed_pk IS NULL
-UNION ALL
-SELECT ${ITEM} FROM (
-  SELECT c.*, row_number() OVER (PARTITION BY pk, sk ORDER BY "period" DESC) AS age FROM (${changes}) c
-) n WHERE age = 1 AND NOT deleted`,
     // A deleted game's newest settings have no uid, and one that was made again has a new one.
     raw_games: `
 SELECT split_part(pk, '#', 2) AS game, uid, ${consensusPools('settings')} AS consensus_pools FROM (
-  SELECT pk, uid, settings, row_number() OVER (PARTITION BY pk ORDER BY sk DESC) AS age FROM raw_items WHERE "type" = 'settings'
+  SELECT pk, uid, settings, row_number() OVER (PARTITION BY pk ORDER BY sk DESC) AS age FROM raw_items
+  WHERE ${IS_SETTINGS}
 ) s WHERE age = 1 AND uid IS NOT NULL`,
-    // A tombstone has no state, so joining on this drops all that is left in its partition.
+    // A tombstone has no state.
     raw_players: `
 SELECT g.game, i.pk AS owner, ${field('i.state', 'id', 'text')} AS player, i.state, i."last"
 FROM raw_items i JOIN raw_games g ON g.uid = split_part(i.pk, '#', 2)
-WHERE i."type" = 'player' AND i.state IS NOT NULL`,
-    raw_last: `
-SELECT owner, '${OUTCOME_PREFIX}' || substr(log_id, ${SORT_KEY_FROM}) AS sk, "record" FROM (${lastRecords('raw_players')}) l`,
-    // Those of `last` for which the log speaks: it has the record too, or has made it void.
-    raw_settled: `
-SELECT l.owner, l.sk FROM raw_items i JOIN raw_last l ON l.owner = i.pk AND l.sk = i.sk
-WHERE ${recordField('i."record"', 'sequence', 'integer')} IS NOT NULL OR coalesce(i."void", false)`,
-    raw_log: `
-SELECT pk AS owner, "record" FROM raw_items
-WHERE "type" = 'outcome' AND ${recordField('"record"', 'sequence', 'integer')} IS NOT NULL AND NOT coalesce("void", false)
-UNION ALL
-SELECT l.owner, l."record" FROM raw_last l LEFT JOIN raw_settled s ON s.owner = l.owner AND s.sk = l.sk
-WHERE s.sk IS NULL`,
-    raw_grades: `
-SELECT * FROM raw_log WHERE ${recordField('"record"', RECORD_EXTRAS.grades, 'text')} IS NOT NULL`,
-    raw_entries: `
-SELECT p.game, p.player, i.kind, i.entry
-FROM raw_items i JOIN raw_players p ON p.owner = i.pk WHERE i."type" = 'journalEntry'`,
+WHERE i.sk = '${MAIN}' AND i."type" = 'player' AND i.state IS NOT NULL`,
   };
 }
 
@@ -112,63 +98,56 @@ const IN_STATE: Record<string, string> = {
   'after.deviation': 'estimate.deviation',
 };
 
-function extra({ recordField }: Dialect, alias: string, name: keyof typeof RECORD_EXTRAS): string {
-  return recordField(`${alias}."record"`, RECORD_EXTRAS[name], 'text');
-}
+/** The two records in a row `o` of `raw_outcomes`. */
+const [OWN, GRADE] = ['o."record"', 'o.grade'];
 
-/** Each reported outcome `o`, with its player `p` and any grade `g`. */
-function fromLog(dialect: Dialect): string {
-  return `FROM raw_log o
-JOIN raw_players p ON p.owner = o.owner
-LEFT JOIN raw_grades g
-  ON g.owner = o.owner AND ${extra(dialect, 'g', 'grades')} = ${dialect.recordField('o."record"', 'outcome.id', 'text')}
-WHERE ${extra(dialect, 'o', 'grades')} IS NULL`;
+export function extra({ recordField }: Dialect, record: string, name: keyof typeof RECORD_EXTRAS): string {
+  return recordField(record, RECORD_EXTRAS[name], 'text');
 }
 
 /** A record in a player's `last` says so only when it does not, and one of format 1 never says. */
 function mayCount(dialect: Dialect): string {
-  return `(coalesce(${extra(dialect, 'o', 'counts')}, 'true') = 'true' AND ${extra(dialect, 'o', 'result')} <> 'skip')`;
+  return `(coalesce(${extra(dialect, OWN, 'counts')}, 'true') = 'true' AND ${extra(dialect, OWN, 'result')} <> 'skip')`;
 }
 
 function outcomesView(dialect: Dialect): string {
   const { field, recordField } = dialect;
-  const verdict = extra(dialect, 'o', 'verdict');
-  const valueIn = (alias: string, { name, stored, type }: Column): string => {
-    if (!stored) return `${extra(dialect, alias, 'moves')} <> 'neither'`;
-    const own = recordField(`${alias}."record"`, stored, type);
+  const verdict = extra(dialect, OWN, 'verdict');
+  const valueIn = (record: string, { name, stored, type }: Column): string => {
+    if (!stored) return `${extra(dialect, record, 'moves')} <> 'neither'`;
+    const own = recordField(record, stored, type);
     // `asRated`, in SQL. An outcome with a verdict never has a grade.
-    if (alias === 'o' && name === 'result') return `coalesce(${verdict}, ${own})`;
-    if (alias === 'o' && name === 'credit') return `CASE WHEN ${verdict} IS NULL THEN ${own} END`;
+    if (record === OWN && name === 'result') return `coalesce(${verdict}, ${own})`;
+    if (record === OWN && name === 'credit') return `CASE WHEN ${verdict} IS NULL THEN ${own} END`;
     const inState = IN_STATE[stored];
-    return inState ? `coalesce(${own}, ${field('p.state', inState, type)})` : own;
+    return inState ? `coalesce(${own}, ${field('o.state', inState, type)})` : own;
   };
   const columns = select('outcomes', (column) => {
-    if (column.name === 'game' || column.name === 'player') return `p.${column.name}`;
-    if (column.name === 'graded') return 'g.owner IS NOT NULL';
+    if (['game', 'player', 'graded'].includes(column.name)) return `o.${column.name}`;
     if (column.name === 'counts') return mayCount(dialect);
     return FROM_GRADE.has(column.name)
-      ? `CASE WHEN g.owner IS NULL THEN ${valueIn('o', column)} ELSE ${valueIn('g', column)} END`
-      : valueIn('o', column);
+      ? `CASE WHEN o.graded THEN ${valueIn(GRADE, column)} ELSE ${valueIn(OWN, column)} END`
+      : valueIn(OWN, column);
   });
-  return `${columns}\n${fromLog(dialect)}`;
+  return `${columns}\nFROM raw_outcomes o`;
 }
 
 function answersView(dialect: Dialect): string {
-  const own = (path: string, type: ColumnType): string => dialect.recordField('o."record"', path, type);
+  const own = (path: string, type: ColumnType): string => dialect.recordField(OWN, path, type);
   const counts = mayCount(dialect);
   const turn = `row_number() OVER (
-    PARTITION BY p.game, p.player, ${own('outcome.level', 'text')}, ${counts} ORDER BY ${own('sequence', 'integer')})`;
+    PARTITION BY o.game, o.player, ${own('outcome.level', 'text')}, ${counts} ORDER BY ${own('sequence', 'integer')})`;
   const workedOut: Record<string, string> = {
-    game: 'p.game',
-    player: 'p.player',
+    game: 'o.game',
+    player: 'o.player',
     counted: `${counts} AND ${turn} = 1`,
-    grade: extra(dialect, 'g', 'result'),
+    grade: extra(dialect, GRADE, 'result'),
   };
   return `${select('answers', ({ name, stored = '', type }) => workedOut[name] ?? own(stored, type))}
-${fromLog(dialect)} AND ${own('outcome.answer', 'text')} IS NOT NULL AND (${extra(dialect, 'o', 'result')} = 'done' OR ${extra(dialect, 'o', 'verdict')} IS NOT NULL)`;
+FROM raw_outcomes o WHERE ${own('outcome.answer', 'text')} IS NOT NULL AND (${extra(dialect, OWN, 'result')} = 'done' OR ${extra(dialect, OWN, 'verdict')} IS NOT NULL)`;
 }
 
-const FROM_LEVELS = `FROM raw_items i JOIN raw_games g ON g.uid = split_part(i.pk, '#', 2) WHERE "type" = 'level'`;
+const FROM_LEVELS = `FROM raw_items i JOIN raw_games g ON g.uid = split_part(i.pk, '#', 2) WHERE sk = '${MAIN}' AND "type" = 'level'`;
 
 /** A level has no consensus before its first answer, and one that is made gold still stores what it had. */
 function tasksView({ field }: Dialect): string {
@@ -204,6 +183,6 @@ export function tableViews(dialect: Dialect): Record<TableName, string> {
     enrolments: `${from('enrolments', 'entry')}\nFROM raw_entries WHERE kind = 'enrolment'`,
     journal: `${from('journal', 'entry')}\nFROM raw_entries WHERE kind <> 'enrolment'`,
     settings: `${select('settings', ({ name }) => (name === 'version' ? 'CAST("number" AS bigint)' : quote(name)))}
-FROM raw_items i JOIN raw_games g ON g.uid = i.uid WHERE "type" = 'settings'`,
+FROM raw_items i JOIN raw_games g ON g.uid = i.uid WHERE ${IS_SETTINGS}`,
   };
 }

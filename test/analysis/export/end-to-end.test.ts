@@ -1,14 +1,13 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { openExport } from '../../../lib/analysis/export/index.ts';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { readLog } from '../../../lib/analysis/log.ts';
 import { createRandom } from '../../../lib/core/random.ts';
 import { startRuntime } from '../../../lib/local/runtime.ts';
 import { run } from '../../cli/run.ts';
 import { callerFor } from '../../support/service.ts';
-import { expectAthenaAlike } from './athena.ts';
+import { ATHENA_TIMEOUT, expectAthenaAlike } from './athena.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'levelmatch-export-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -191,11 +190,7 @@ describe('a service that was played through HTTP', { timeout: 60_000 }, () => {
     expect(whole.arms).toEqual([{ arm: '', players: 20, included: 20 }]);
   });
 
-  it("gets the same rows from Athena's views, with Trino's functions imitated", async () => {
-    const { database } = await openExport(bucket, { allowSeveral: true });
-    onTestFinished(() => database.close());
-    await expectAthenaAlike(database, bucket);
-  });
+  it("gets the same rows from Athena's views", ATHENA_TIMEOUT, () => expectAthenaAlike(bucket));
 
   it('runs the example queries', async () => {
     const folder = new URL('../../../examples/queries/', import.meta.url).pathname;

@@ -24,6 +24,7 @@ import { PLAY_ITEMS } from '../../../lib/service/play/store/items.ts';
 import { logId, logKey } from '../../../lib/service/play/store/log-ids.ts';
 import { shorten } from '../../../lib/service/play/store/short-player.ts';
 import { run } from '../../cli/run.ts';
+import { ATHENA_TIMEOUT, expectAthenaAlike } from './athena.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), "levelmatch-[it's]-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -136,6 +137,33 @@ describe('an export', { timeout: 30_000 }, () => {
     const entries = [];
     for await (const found of readJournal(bucket, { kind: 'survey' })) entries.push(found);
     expect(entries).toEqual([{ n: 1 }]);
+  });
+
+  it('is laid over its changes in the same way by Athena', ATHENA_TIMEOUT, async () => {
+    const withOutcome = (id, fields) => {
+      const record = recordOf('c', id);
+      return outcome('c', id, {
+        record: JSON.stringify({ ...record, outcome: { ...record.outcome, ...fields } }),
+      });
+    };
+    const times = ['0001-01-01T00:00:00Z', '2025-03-01T10:00:00.123456+05:30', 0, 253_402_300_799_999];
+    const { bucket } = await bucketOf(
+      [
+        ...[player('a', ['2', '3', '4', '5']), outcome('a', '1'), outcome('a', '2'), outcome('a', '6')],
+        ...[outcome('a', '3', { record: undefined }), outcome('a', '5', { record: undefined, void: true })],
+        ...[player('b'), outcome('b', '1'), entry('b', 'survey', { n: 2 }), outcome('nobody', '1')],
+        ...[player('c'), ...times.map((time, n) => withOutcome(String(n), { time }))],
+      ],
+      [put(outcome('a', '1', { void: true })), put(outcome('a', '7')), put(entry('a', 'survey', { n: 1 }))],
+      [],
+      [
+        ...[put(outcome('a', '1', { void: false })), remove(outcome('a', '6')), remove(outcome('a', '7'))],
+        put(item('player', { ...playerKey('b'), erased: true })),
+        put(withOutcome('9', { grades: '1', result: 'loss' })),
+      ],
+    );
+    expect(await read(bucket)).toEqual(['a1', 'a2', 'a3', 'a4', 'c0', 'c1', 'c2', 'c3']);
+    await expectAthenaAlike(bucket);
   });
 
   it('shows nothing of an earlier game of the same name, or of an older full export', async () => {

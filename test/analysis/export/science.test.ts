@@ -2,12 +2,12 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Papa from 'papaparse';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { openExport } from '../../../lib/analysis/export/index.ts';
 import { startRuntime } from '../../../lib/local/runtime.ts';
 import { run } from '../../cli/run.ts';
 import { callerFor } from '../../support/service.ts';
-import { expectAthenaAlike } from './athena.ts';
+import { ATHENA_TIMEOUT, expectAthenaAlike } from './athena.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'levelmatch-science-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -139,15 +139,13 @@ describe('the export of a science game', { timeout: 120_000 }, () => {
     );
   });
 
-  it('is the same from the API, from the table, and through Athena', async () => {
+  it('is the same from the API, from the table, and through Athena', ATHENA_TIMEOUT, async () => {
     for (const game of ['reef', 'quiz']) {
       await succeed('export', bucket, '--game', game, '--out', at('table', game));
       for (const file of ['outcomes.csv', 'levels.csv', 'tasks.csv', 'answers.csv'])
         expect(text('table', game, file)).toBe(text(game, file));
     }
-    const { database } = await openExport(bucket, { allowSeveral: true });
-    onTestFinished(() => database.close());
-    await expectAthenaAlike(database, bucket);
+    await expectAthenaAlike(bucket);
   });
 
   it.each(['answers.csv', 'outcomes.csv'])('gives consensus only what counted, from %s', async (file) => {
