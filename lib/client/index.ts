@@ -165,6 +165,7 @@ export function createClient<Data = unknown>(options: ClientOptions): Client<Dat
         return unheard.length > 0 ? { ...rest, verdicts: unheard } : rest;
       });
     },
+    call: (method, path, body) => sessions.use(({ token }) => post(path, token, body, method)),
     flush: () => inTurn(drainAll),
     startWaves: (visit = {}) =>
       startWaves(storage, requests, visit, () =>

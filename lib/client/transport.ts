@@ -47,24 +47,32 @@ export function isPassing(error: unknown): boolean {
 
 export const wait = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-export type Post = <Reply>(path: string, credential: string, body: object) => Promise<Reply>;
+export type Post = <Reply>(
+  path: string,
+  credential: string,
+  body?: object,
+  method?: string,
+) => Promise<Reply>;
 
 /** Posts to one game, and rides out brief failures. */
 export function createTransport({ url, game, fetch: send }: ClientOptions): Post {
   const base = `${url.replace(/\/+$/, '')}/v1/games/${encodeURIComponent(game)}`;
 
-  async function attempt<Reply>(path: string, credential: string, body: object): Promise<Reply> {
+  async function attempt<Reply>(
+    ...[path, credential, body, method = 'POST']: Parameters<Post>
+  ): Promise<Reply> {
     let response: Response;
     let reply: Reply & { detail?: string; type?: string; taken?: string[] };
     try {
       response = await (send ?? fetch)(base + path, {
-        method: 'POST',
+        method,
         headers: { authorization: `Bearer ${credential}`, 'content-type': 'application/json' },
         body: JSON.stringify(body),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       // A success that is not JSON came from something else, such as a captive portal.
-      reply = (await (response.ok ? response.json() : response.json().catch(() => ({})))) as typeof reply;
+      const mustBeJson = response.ok && response.status !== 204;
+      reply = (await (mustBeJson ? response.json() : response.json().catch(() => ({})))) as typeof reply;
     } catch (error) {
       throw new LevelmatchError(
         `Cannot reach ${base}: offline, or this page's origin is not in allowedOrigins (${error})`,
@@ -82,10 +90,10 @@ export function createTransport({ url, game, fetch: send }: ClientOptions): Post
     );
   }
 
-  return async (path, credential, body) => {
+  return async (...request) => {
     for (let failures = 0; ; failures++) {
       try {
-        return await attempt(path, credential, body);
+        return await attempt(...request);
       } catch (error) {
         const delay = backoff(failures, error);
         if (!isPassing(error) || failures + 1 === ATTEMPTS || delay > PATIENCE_MS) throw error;

@@ -126,6 +126,8 @@ export interface Client<Data = unknown> {
   link(idToken: string): Promise<void>;
   /** Becomes the guest whom this account is linked to. The present guest's outbox is sent first. */
   signIn(idToken: string): Promise<Guest>;
+  /** Calls any other route of the game, such as `/rounds/averages?player=…`, with this player's credential. */
+  call<Reply>(method: string, path: string, body?: object): Promise<Reply>;
   /** Stops sending in the background. The outbox stays in storage. */
   close(): void;
 }
