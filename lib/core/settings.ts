@@ -62,7 +62,9 @@ export function resolveSettings(input: unknown): Settings {
 }
 
 /** All arms share one scale of ratings, so an arm changes what is served and not how it is rated. */
-const ARM_SETTINGS = new Set([...Object.keys(selectionSettings), ...Object.keys(waveSettings)]);
+const ARM_SETTINGS = new Set([...Object.keys(selectionSettings), ...Object.keys(waveSettings), 'matching']);
+/** These describe a player's record or a round, and are read where there is no arm to go by. */
+const SHARED_MATCHING = ['recentRounds', 'decay', 'roundSeconds'];
 
 /** A task has one answer for all arms, so an arm's pools ask the game's own questions. */
 function poolsOfArm(settings: Settings, given: Settings['pools'] = settings.pools): Settings['pools'] {
@@ -79,6 +81,15 @@ function poolsOfArm(settings: Settings, given: Settings['pools'] = settings.pool
   return Object.fromEntries(pools);
 }
 
+/** An arm names only what differs within `matching` too, or its other differences would be accidents. */
+function matchingOfArm({ matching }: Settings, given: object = {}): object {
+  const changed = SHARED_MATCHING.find(
+    (key) => key in given && Reflect.get(given, key) !== Reflect.get(matching, key),
+  );
+  if (changed) throw new InputError(`matching.${changed}: is not a setting that an arm can change`);
+  return { ...matching, ...given };
+}
+
 export function settingsOfArm(settings: Settings, arm: Arm): Settings {
   try {
     const other = Object.keys(arm.settings).find((name) => !ARM_SETTINGS.has(name));
@@ -89,6 +100,7 @@ export function settingsOfArm(settings: Settings, arm: Arm): Settings {
         ...settings,
         ...arm.settings,
         pools: poolsOfArm(settings, pools),
+        matching: matchingOfArm(settings, arm.settings.matching as object | undefined),
         experiment: null,
       }),
       experiment: settings.experiment,

@@ -6,6 +6,7 @@ import { gameRoutes } from './games/routes.ts';
 import { guestRoutes } from './guests/routes.ts';
 import type { Route } from './http/route.ts';
 import { groupRoutes } from './matching/group-routes.ts';
+import { queueRoutes } from './matching/queue-routes.ts';
 import { resultRoutes } from './matching/result-routes.ts';
 import { rosterRoutes } from './matching/round-routes.ts';
 import { ticketRoutes } from './matching/ticket-routes.ts';
@@ -38,6 +39,7 @@ export const ROUTES: readonly Route[] = [
   ...rosterRoutes,
   ...resultRoutes,
   ...ticketRoutes,
+  ...queueRoutes,
   ...groupRoutes,
   ...journalRoutes,
   ...repairRoutes,

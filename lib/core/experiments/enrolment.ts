@@ -1,5 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { utf8ToBytes } from '@noble/hashes/utils.js';
+import type { MatchingSettings } from '../matching/settings.ts';
 import type { Rules } from '../rules.ts';
 import type { Arm } from './settings.ts';
 
@@ -47,6 +48,24 @@ export function enrol({ settings: { experiment } }: Rules, applicant: Applicant)
 export function rulesFor(rules: Rules, enrolment: Enrolment | undefined): Rules {
   const ofArm = enrolment && rules.arms.get(enrolment.arm);
   return ofArm ? { ...ofArm, terms: rules.terms, science: rules.science } : rules;
+}
+
+/** An arm's name with its experiment's, since another experiment may use the same. */
+export const armKey = ({ experiment, arm }: Pick<Enrolment, 'experiment' | 'arm'>): string =>
+  `${experiment}/${arm}`;
+
+/**
+ * Each arm's way of matching, by `armKey`, if any arm has one of its own. Their players are then kept in rounds of
+ * their own, since a round that two rules filled would show neither.
+ */
+export function matchingArms({ settings: { experiment }, arms }: Rules): Map<string, MatchingSettings> {
+  if (!experiment?.arms?.some(({ settings }) => settings.matching !== undefined)) return new Map();
+  return new Map(
+    Array.from(arms, ([arm, { settings }]) => [
+      armKey({ experiment: experiment.name, arm }),
+      settings.matching,
+    ]),
+  );
 }
 
 /** What came before the enrolment, or with the request that made it, was played outside the experiment. */

@@ -22,7 +22,7 @@ function movedBy(points: number, curve: { midpoint: number }): object {
 const AS_PUBLISHED = { tooHard: null, placement: 0 };
 
 /** Each takes the rating that the game's players start at. */
-const TEMPLATES: Record<'paradox' | 'foldit', (start: number) => z.input<typeof armSchema>[]> = {
+const TEMPLATES: Record<'paradox' | 'foldit' | 'matching', (start: number) => z.input<typeof armSchema>[]> = {
   // Sarkar et al. 2017
   paradox: (start) => [
     { name: 'random', settings: { policy: 'random' } },
@@ -42,6 +42,9 @@ const TEMPLATES: Record<'paradox' | 'foldit', (start: number) => z.input<typeof 
     { name: 'random', settings: { policy: 'random' } },
     { name: 'linear', settings: { policy: 'increasing' } },
   ],
+  // The live comparison that the nested-matching paper leaves open
+  matching: () =>
+    ['nested', 'skill', 'random'].map((rule) => ({ name: rule, settings: { matching: { rule } } })),
 };
 
 const armsSchema = z
@@ -54,7 +57,7 @@ const armsSchema = z
 export const experimentSchema = z.strictObject({
   name: slugSchema.describe('It salts the assignment, so a new name starts a new experiment.'),
   template: z
-    .enum(['paradox', 'foldit'])
+    .enum(['paradox', 'foldit', 'matching'])
     .optional()
     .describe("Supplies a paper's arms, if `arms` is left out."),
   arms: armsSchema.optional(),

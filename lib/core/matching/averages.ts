@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { idSchema } from '../input.ts';
 import type { MatchingSettings } from './settings.ts';
-import { countLabels, labelSchema } from './traits.ts';
+import { ageSchema, countLabels, countrySchema, labelSchema } from './traits.ts';
 
 export const roundResultSchema = z.strictObject({
   round: idSchema.describe('It counts once for each player. It need not be registered.'),
@@ -12,15 +12,32 @@ export const roundResultSchema = z.strictObject({
   mode: labelSchema.optional(),
   role: labelSchema.optional(),
   vehicle: labelSchema.optional(),
+  // For `levelmatch retention` alone.
+  roundSeconds: z.number().min(0.001).max(1e9).optional().describe('How long the whole round lasted.'),
+  score: z.number().min(-1e15).max(1e15).optional(),
+  rank: z.number().min(-1e15).max(1e15).optional(),
+  age: ageSchema.optional(),
+  country: countrySchema.optional(),
 });
 export type RoundResult = z.output<typeof roundResultSchema>;
 
+/** A result in its player's journal. */
+export interface RoundEntry extends RoundResult {
+  /** As the round was registered, if it was, and the arm that it was filled for, if that is the player's. */
+  setting?:
+    | { [Name in 'platform' | 'level' | 'mode' | 'experiment' | 'arm']?: string | undefined }
+    | undefined;
+}
+
 type Choice = 'level' | 'mode' | 'role' | 'vehicle';
+
+/** Format 1 kept no length with a recent result. */
+const ASSUMED_SECONDS = 600;
 
 export interface RoundHistory {
   rounds: number;
   /** Newest first. */
-  recent: (Pick<RoundResult, Choice> & { skill: number })[];
+  recent: (Pick<RoundResult, Choice> & { skill: number; seconds?: number })[];
 }
 
 export function addRoundResult(
@@ -28,7 +45,7 @@ export function addRoundResult(
   history: RoundHistory | undefined,
   { kills, seconds, level, mode, role, vehicle }: RoundResult,
 ): RoundHistory {
-  const newest = { skill: kills / seconds, level, mode, role, vehicle };
+  const newest = { skill: kills / seconds, seconds, level, mode, role, vehicle };
   return {
     rounds: (history?.rounds ?? 0) + 1,
     recent: [newest, ...(history?.recent ?? [])].slice(0, recentRounds),
@@ -43,7 +60,7 @@ export const averagesSchema = z.object({
   vehicle: z.string().optional(),
 });
 
-/** The weighted mean of skill over the recent rounds, and of each choice the one with most weight. */
+/** Weighted kills over weighted seconds, so that a short round says little, and of each choice the one with most weight. */
 export function recentAverages(
   { recentRounds, decay }: MatchingSettings,
   history: RoundHistory | undefined,
@@ -59,7 +76,9 @@ export function recentAverages(
       weightAt,
     )[0]?.[0];
   return {
-    skill: weighted(recent.map(({ skill }) => skill)) / weighted(recent.map(() => 1)),
+    skill:
+      weighted(recent.map(({ skill, seconds = ASSUMED_SECONDS }) => skill * seconds)) /
+      weighted(recent.map(({ seconds = ASSUMED_SECONDS }) => seconds)),
     level: favourite('level'),
     mode: favourite('mode'),
     role: favourite('role'),

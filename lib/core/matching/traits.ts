@@ -20,6 +20,8 @@ export interface Traits {
   vehicle?: string | undefined;
 }
 
+export const ageSchema = z.number().min(0).max(130);
+
 export const countrySchema = z
   .string()
   .regex(/^[A-Za-z]{2,3}$/, 'must be an ISO 3166 code, such as DE')
@@ -34,6 +36,8 @@ export interface Lineup {
   /** The mean of those who have one, as is `age`. */
   skill?: number | undefined;
   age?: number | undefined;
+  /** How many have each. Everyone, in a round of format 1. */
+  known?: Record<'skill' | 'age', number> | undefined;
   /** The commonest. */
   style?: string | undefined;
   countries: LabelCounts;
@@ -54,16 +58,18 @@ export function countLabels(
 }
 
 export function lineupOf(players: readonly Traits[]): Lineup {
-  const mean = (name: 'skill' | 'age'): number | undefined => {
-    const known = players.map((player) => player[name]).filter((value) => value !== undefined);
-    return known.length > 0 ? known.reduce((sum, value) => sum + value) / known.length : undefined;
-  };
+  const known = (name: 'skill' | 'age'): number[] =>
+    players.map((player) => player[name]).filter((value) => value !== undefined);
+  const mean = (values: number[]): number | undefined =>
+    values.length > 0 ? values.reduce((sum, value) => sum + value) / values.length : undefined;
+  const [skills, ages] = [known('skill'), known('age')];
   const count = (name: 'style' | 'country' | 'role' | 'vehicle'): LabelCounts =>
     countLabels(players.map((player) => player[name]));
   return {
     size: players.length,
-    skill: mean('skill'),
-    age: mean('age'),
+    skill: mean(skills),
+    age: mean(ages),
+    known: { skill: skills.length, age: ages.length },
     style: count('style')[0]?.[0],
     countries: count('country'),
     roles: count('role'),
@@ -71,10 +77,41 @@ export function lineupOf(players: readonly Traits[]): Lineup {
   };
 }
 
+/** A roster with a party added. It keeps the style that it had. */
+export function joinLineups(roster: Lineup, party: Lineup): Lineup {
+  const join = (name: 'skill' | 'age'): [mean: number | undefined, known: number] => {
+    const knownIn = (lineup: Lineup): number =>
+      lineup[name] === undefined ? 0 : (lineup.known?.[name] ?? lineup.size);
+    const known = knownIn(roster) + knownIn(party);
+    const sum = (roster[name] ?? 0) * knownIn(roster) + (party[name] ?? 0) * knownIn(party);
+    return [known > 0 ? sum / known : undefined, known];
+  };
+  const add = (name: 'countries' | 'roles' | 'vehicles'): LabelCounts => {
+    const both = [...roster[name], ...party[name]];
+    return countLabels(
+      both.map(([label]) => label),
+      (index) => both[index]?.[1] ?? 0,
+    );
+  };
+  const [[skill, skills], [age, ages]] = [join('skill'), join('age')];
+  return {
+    size: roster.size + party.size,
+    skill,
+    age,
+    known: { skill: skills, age: ages },
+    style: roster.style ?? party.style,
+    countries: add('countries'),
+    roles: add('roles'),
+    vehicles: add('vehicles'),
+  };
+}
+
 /** A round, as the three steps see it. */
 export interface OpenRound {
   id: string;
   capacity: number;
+  /** It is opened only for this many players at once. */
+  minSize?: number | undefined;
   level?: string | undefined;
   mode?: string | undefined;
   lineup: Lineup;

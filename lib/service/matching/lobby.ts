@@ -1,3 +1,5 @@
+import { min } from 'd3-array';
+import { matchingArms } from '../../core/experiments/enrolment.ts';
 import type { RoundFit } from '../../core/matching/fit.ts';
 import type { MatchingSettings } from '../../core/matching/settings.ts';
 import { matchGroupOf } from '../../core/matching/skill-groups.ts';
@@ -7,10 +9,20 @@ import { hashId } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
 import type { Table } from '../platform/table.ts';
 import { TombstoneStore } from '../play/store/tombstones.ts';
-import { PlatformBoard, postingKey, waiterKey } from './board.ts';
+import { Board } from './board.ts';
+import { dueKey, postingKey } from './directory.ts';
+import { pointersOf } from './line.ts';
 import { type Round, RoundStore, type Seat, type Ticket } from './store.ts';
 
 export const TICKET_STATUSES = ['waiting', 'matched', 'cancelled', 'left', 'expired'] as const;
+
+/** One late or lost heartbeat must not end a round. */
+const HEARTBEATS_TO_LAPSE = 3;
+const MAX_AVOIDED = 3;
+
+/** A round's seats, without those that are overdue and have yet to be freed. */
+export const heldSeats = (round: Round): Seat[] =>
+  round.seats().filter(({ confirmBy }) => confirmBy === undefined || confirmBy > Date.now());
 
 /** One player's ticket, and what has come of its claim. */
 export interface Holding {
@@ -18,6 +30,8 @@ export interface Holding {
   /** The round that it last claimed. */
   round: Round | undefined;
   isSeated: boolean;
+  /** When their seat is lost, unless it is confirmed first. */
+  confirmBy?: number | undefined;
   /** The write that it claimed has not happened, and still could. */
   isPending: boolean;
 }
@@ -28,22 +42,25 @@ export interface TicketState extends Holding {
   party: Holding[];
 }
 
-function statusOf(
-  { ticket, isSeated, isPending }: Holding,
-  party: readonly Holding[],
-): TicketState['status'] {
-  if (isSeated) return 'matched';
+export const isOverdue = ({ confirmBy }: Holding): boolean =>
+  confirmBy !== undefined && confirmBy <= Date.now();
+
+function statusOf(own: Holding, party: readonly Holding[], isRoundOver: boolean): TicketState['status'] {
+  const { ticket, isSeated, isPending } = own;
+  if (isSeated) return isRoundOver || isOverdue(own) ? 'left' : 'matched';
   if (ticket.ended) return ticket.ended;
   if (isPending) return 'waiting';
   if (party.length < ticket.party.length) return 'cancelled';
   return Date.now() < ticket.expiresAt ? 'waiting' : 'expired';
 }
 
-function seatOf({ id, player, traits: { level: _level, mode: _mode, ...traits } }: Ticket): Seat {
-  return { player, ticket: id, ...traits };
+function seatOf({ confirmSeconds }: Round, { id, player, joined, traits }: Ticket): Seat {
+  const { level: _level, mode: _mode, ...kept } = traits;
+  const confirmBy = confirmSeconds && !joined ? Math.ceil(Date.now() + confirmSeconds * 1000) : undefined;
+  return { player, ticket: id, confirmBy, ...kept };
 }
 
-const holds = (ticket: Ticket, seat: Seat): boolean =>
+export const holds = (ticket: Ticket, seat: Seat): boolean =>
   seat.ticket === ticket.id && seat.player === ticket.player;
 const isSeated = (ticket: Ticket, round: Round): boolean => round.seats().some((seat) => holds(ticket, seat));
 const isPending = ({ claim }: Ticket, round: Round): boolean => round.writes < (claim?.write ?? 0);
@@ -59,11 +76,27 @@ export class Lobby {
   readonly table: Table;
   readonly game: Game;
   readonly settings: MatchingSettings;
+  readonly #arms: ReadonlyMap<string, MatchingSettings>;
 
   constructor(table: Table, game: Game) {
     this.table = table;
     this.game = game;
     this.settings = game.rules.settings.matching;
+    this.#arms = matchingArms(game.rules);
+  }
+
+  /** Those whose players are kept apart. */
+  get arms(): string[] {
+    return [...this.#arms.keys()];
+  }
+
+  /** The tickets and rounds of an arm that has ended belong with everyone else's. */
+  liveArm(arm: string | undefined): string | undefined {
+    return arm !== undefined && this.#arms.has(arm) ? arm : undefined;
+  }
+
+  settingsOf(arm: string | undefined): MatchingSettings {
+    return this.#arms.get(arm ?? '') ?? this.settings;
   }
 
   hash(id: string): string {
@@ -74,28 +107,47 @@ export class Lobby {
     return RoundStore.of(this.table).get(this.game.uid, hash);
   }
 
-  board(platform: string): PlatformBoard {
-    return new PlatformBoard(this.table, this.game.uid, platform);
+  async rounds(hashes: readonly string[]): Promise<Round[]> {
+    return (await settleAll(hashes.map((hash) => this.round(hash)))).filter((round) => round !== undefined);
+  }
+
+  board(platform: string): Board {
+    return new Board(this.table, this.game.uid, platform);
   }
 
   /** Closed, or not heard of for so long that its server is taken to have died. */
-  isOver({ closed, registeredAt }: Round): boolean {
-    return closed === true || Date.now() > registeredAt + this.settings.roundSeconds * 1000;
+  isOver({ closed, registeredAt, heartbeatSeconds }: Round): boolean {
+    const seconds = heartbeatSeconds ? HEARTBEATS_TO_LAPSE * heartbeatSeconds : this.settings.roundSeconds;
+    return closed === true || Date.now() > registeredAt + seconds * 1000;
   }
 
   isOpen(round: Round): boolean {
     return round.lineup.size < round.capacity && !this.isOver(round);
   }
 
+  isVacant(round: Round): boolean {
+    return round.lineup.size === 0 && !this.isOver(round);
+  }
+
   postingOf(round: Round): string {
-    return postingKey(round, matchGroupOf(this.settings, round.lineup));
+    const arm = this.liveArm(round.arm);
+    return postingKey(round, matchGroupOf(this.settingsOf(arm), round.lineup), arm);
+  }
+
+  /** The keys that the directory should have for a round. */
+  pointersTo(round: Round): string[] {
+    const confirmBy = round.confirmSeconds && min(round.seats(), (seat) => seat.confirmBy);
+    return [
+      ...(this.isOpen(round) ? [this.postingOf(round)] : []),
+      ...(confirmBy ? [dueKey(round, confirmBy)] : []),
+    ];
   }
 
   /** Brings the directory up to date with these rounds, and takes the `stale` keys out of it. */
-  async post(board: PlatformBoard, rounds: readonly Round[], stale: readonly string[] = []): Promise<void> {
-    const open = new Set(rounds.filter((round) => this.isOpen(round)).map((round) => this.postingOf(round)));
+  async post(board: Board, rounds: readonly Round[], stale: readonly string[] = []): Promise<void> {
+    const open = new Set(rounds.flatMap((round) => this.pointersTo(round)));
     // In this order, so that a failure in between leaves a round posted twice and not lost.
-    await board.add([...open]);
+    await board.ensure(Array.from(open, (key) => ({ key })));
     await board.remove(
       [...stale, ...rounds.map((round) => this.postingOf(round))].filter((key) => !open.has(key)),
     );
@@ -110,7 +162,7 @@ export class Lobby {
     const party = members.filter(
       (member): member is Holding => member?.ticket.id === own.ticket.id && !member.ticket.ended,
     );
-    return { ...own, party, status: statusOf(own, party) };
+    return { ...own, party, status: statusOf(own, party, own.round !== undefined && this.isOver(own.round)) };
   }
 
   /**
@@ -139,7 +191,10 @@ export class Lobby {
       claim: { round: round.hash, write, fit },
     }));
     if (!(await this.writeTickets(claims))) return undefined;
-    return RoundStore.of(this.table).write(uid, round, [...round.seats(), ...tickets.map(seatOf)]);
+    return RoundStore.of(this.table).write(uid, round, [
+      ...round.seats(),
+      ...tickets.map((ticket) => seatOf(round, ticket)),
+    ]);
   }
 
   /** Makes sure that no pending claim of these tickets can still go through, unless it already has. */
@@ -155,11 +210,17 @@ export class Lobby {
   }
 
   /** Ends tickets and frees their seats. False if one has changed since it was read. */
-  async end(holdings: readonly Holding[]): Promise<boolean> {
+  async end(holdings: readonly Holding[], by: 'player' | 'round' = 'round'): Promise<boolean> {
     // The tickets go first. Otherwise one that had lost its seat would look as if it were still waiting.
     const ending = holdings
       .filter(({ ticket }) => !ticket.ended)
-      .map(({ ticket, isSeated }): Ticket => ({ ...ticket, ended: isSeated ? 'left' : 'cancelled' }));
+      .map(
+        (holding): Ticket => ({
+          ...holding.ticket,
+          ended: holding.isSeated ? 'left' : 'cancelled',
+          avoid: by === 'player' || isOverdue(holding) ? this.#avoiding(holding) : holding.ticket.avoid,
+        }),
+      );
     if (!(await this.writeTickets(ending))) return false;
     const claimants = holdings
       .filter(({ isSeated, isPending }) => isSeated || isPending)
@@ -170,18 +231,30 @@ export class Lobby {
         ([hash, own]) => this.#release(hash, own),
       ),
     );
+    await this.forget(holdings.map(({ ticket }) => ticket));
     return true;
+  }
+
+  /** Takes tickets out of the line. */
+  async forget(tickets: readonly Ticket[]): Promise<void> {
+    await settleAll(
+      Array.from(
+        groupBy(tickets, ({ platform }) => platform),
+        ([platform, own]) => this.board(platform).removeAny(own.flatMap(pointersOf)),
+      ),
+    );
   }
 
   /** Ends those of these players' tickets that `isMeant` picks, and gives how they stood. */
   withdraw(
     hashes: readonly string[],
     isMeant: (state: TicketState) => boolean = () => true,
+    by?: 'player' | 'round',
   ): Promise<TicketState[]> {
     return retry('withdrawing tickets', async () => {
       const states = await settleAll(hashes.map((hash) => this.state(hash)));
       const meant = states.filter((state) => state !== undefined).filter(isMeant);
-      return (await this.end(meant)) ? meant : undefined;
+      return (await this.end(meant, by)) ? meant : undefined;
     });
   }
 
@@ -191,7 +264,7 @@ export class Lobby {
     if (!state) return undefined;
     const board = this.board(state.ticket.platform);
     const round = state.round && (await this.round(state.round.hash));
-    await this.post(board, round ? [round] : [], [waiterKey(state.ticket)]);
+    await this.post(board, round ? [round] : []);
     return round;
   }
 
@@ -199,12 +272,21 @@ export class Lobby {
     const ticket = await RoundStore.of(this.table).ticket(this.game.uid, hash);
     if (!ticket) return undefined;
     const round = ticket.claim && (await this.round(ticket.claim.round));
+    const seat = round?.seats().find((taken) => holds(ticket, taken));
     return {
       ticket,
       round,
-      isSeated: round !== undefined && isSeated(ticket, round),
+      isSeated: seat !== undefined,
+      confirmBy: ticket.joined ? undefined : seat?.confirmBy,
       isPending: round !== undefined && isPending(ticket, round),
     };
+  }
+
+  /** The round may be dead, or hold someone whom the player would rather not meet. */
+  #avoiding({ ticket, round, isSeated }: Holding): Ticket['avoid'] {
+    if (!round || !isSeated) return ticket.avoid;
+    const until = Date.now() + this.settingsOf(ticket.arm).avoidSeconds * 1000;
+    return [{ round: round.id, until }, ...(ticket.avoid ?? [])].slice(0, MAX_AVOIDED);
   }
 
   async #release(hash: string, tickets: readonly Ticket[]): Promise<void> {

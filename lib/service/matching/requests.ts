@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { idSchema, nullsAsAbsent } from '../../core/input.ts';
-import { countrySchema, labelSchema } from '../../core/matching/traits.ts';
+import { ageSchema, countrySchema, labelSchema } from '../../core/matching/traits.ts';
 import type { Call } from '../http/route.ts';
 import { groupBy } from '../platform/batching.ts';
 import { Lobby } from './lobby.ts';
@@ -14,7 +14,7 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.o
 
 export const entrantShape = {
   player: idSchema,
-  age: z.number().min(0).max(130).optional(),
+  age: ageSchema.optional(),
   country: countrySchema.optional(),
   skill: z
     .number()

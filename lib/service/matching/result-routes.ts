@@ -1,31 +1,49 @@
 import * as z from 'zod';
+import { armKey } from '../../core/experiments/enrolment.ts';
 import { describeIssues, idSchema, nullsAsAbsent } from '../../core/input.ts';
 import {
   addRoundResult,
   averagesSchema,
+  type RoundEntry,
   type RoundHistory,
   type RoundResult,
   recentAverages,
   roundResultSchema,
 } from '../../core/matching/averages.ts';
+import { readEnrolment } from '../experiments/enrolments.ts';
 import { assertMayActFor } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
 import { groupBy, settleAll } from '../platform/batching.ts';
 import { JournalStore } from '../play/store/journals.ts';
 import { ERASED_REASON } from '../play/store/players.ts';
+import { lobbyOf } from './requests.ts';
 
 const MAX_RESULTS_PER_REQUEST = 100;
 const CONFLICT = 'round: this player already has a different result for this round';
 const RESULT_FIELDS = roundResultSchema.keyof().options;
 
+/** What the service knows of a result's round, which an export has no other way to tell. */
+async function setting(call: Call, { round: id, player }: RoundResult): Promise<RoundEntry['setting']> {
+  const lobby = lobbyOf(call);
+  const round = await lobby.round(lobby.hash(id));
+  if (!round) return undefined;
+  const { platform, level, mode } = round;
+  const enrolment = round.arm ? await readEnrolment(lobby.table, lobby.game, player) : undefined;
+  // Someone who came with a party, or without consent, may have played in an arm that is not theirs.
+  const own = enrolment && armKey(enrolment) === round.arm ? enrolment : undefined;
+  return { platform, level, mode, experiment: own?.experiment, arm: own?.arm };
+}
+
 /** Gives the reason if the result is refused. */
-async function record({ services: { table }, game }: Call, result: RoundResult): Promise<string | undefined> {
+async function record(call: Call, result: RoundResult): Promise<string | undefined> {
+  const { services, game } = call;
   try {
-    const first = await JournalStore.of(table).append<RoundHistory, RoundResult>(
+    const entry = { ...result, setting: await setting(call, result) };
+    const first = await JournalStore.of(services.table).append<RoundHistory, RoundEntry>(
       { game, player: result.player, kind: 'round' },
       result.round,
-      (history) => ({ state: addRoundResult(game.rules.settings.matching, history, result), entry: result }),
+      (history) => ({ state: addRoundResult(game.rules.settings.matching, history, result), entry }),
     );
     return RESULT_FIELDS.every((name) => first[name] === result[name]) ? undefined : CONFLICT;
   } catch (error) {
@@ -44,7 +62,13 @@ export const resultRoutes: Route[] = [
     body: z.strictObject({
       results: z
         // Left unchecked here, so that one bad result is rejected alone.
-        .array(z.unknown().describe('{round, player, kills, seconds, level?, mode?, role?, vehicle?}'))
+        .array(
+          z
+            .unknown()
+            .describe(
+              '{round, player, kills, seconds, level?, mode?, role?, vehicle?, roundSeconds?, score?, rank?, age?, country?}',
+            ),
+        )
         .max(MAX_RESULTS_PER_REQUEST),
     }),
     reply: z.object({

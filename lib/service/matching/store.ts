@@ -1,4 +1,5 @@
 import type { RoundFit } from '../../core/matching/fit.ts';
+import type { Requirement } from '../../core/matching/requirements.ts';
 import { lineupOf, type OpenRound, type Traits } from '../../core/matching/traits.ts';
 import { followsWrite, toJson } from '../platform/items.ts';
 import { hashId, listedItem, mainKey, partition } from '../platform/keys.ts';
@@ -12,13 +13,21 @@ export interface Seat extends Omit<Traits, 'level' | 'mode'> {
   player: string;
   /** The id of the ticket that took it. */
   ticket: string;
+  /** Until its server has confirmed it, if the round asks for that. */
+  confirmBy?: number | undefined;
 }
 
 /** What a game server says of a round. */
 export interface Registration extends Omit<OpenRound, 'lineup'> {
   platform: string;
   closed?: boolean | undefined;
+  /** For those seated alone. */
+  data?: unknown;
+  confirmSeconds?: number | undefined;
+  heartbeatSeconds?: number | undefined;
   registeredAt: number;
+  /** That of the tickets that last opened it. It outlasts them, for their results. */
+  arm?: string | undefined;
 }
 
 export interface Round extends Registration, OpenRound {
@@ -34,6 +43,17 @@ export interface Ticket {
   player: string;
   platform: string;
   traits: Traits;
+  required?: Requirement | undefined;
+  /** What a guest asked for that no round has ever had. */
+  unknown?: (keyof Requirement)[] | undefined;
+  /** The player's latest rounds that they withdrew from or never came to, by id. */
+  avoid?: { round: string; until: number }[] | undefined;
+  /** `EXPERIMENT/ARM`, if the experiment compares ways of matching. */
+  arm?: string | undefined;
+  /** It waits for this many players to give the same code, which is hashed with all else that they must agree on. */
+  gathering?: { code: string; size: number } | undefined;
+  /** The round's server has said that the player is there. */
+  joined?: boolean | undefined;
   /** The hashes of everyone on the ticket. */
   party: string[];
   since: number;
@@ -74,17 +94,23 @@ export class RoundStore extends Store {
     round: Registration & { writes: number },
     seats: Seat[],
   ): Promise<Round | undefined> {
-    const { id, platform, capacity, level, mode, closed, registeredAt } = round;
+    const { id, platform, capacity, minSize, level, mode, closed, registeredAt } = round;
+    const { data, confirmSeconds, heartbeatSeconds, arm } = round;
     const hash = hashId(uid, id);
     const state = {
       id,
       hash,
       platform,
       capacity,
+      minSize,
       level,
       mode,
       closed,
+      data,
+      confirmSeconds,
+      heartbeatSeconds,
       registeredAt,
+      arm,
       lineup: lineupOf(seats),
     };
     const writes = round.writes + 1;
@@ -103,7 +129,9 @@ export class RoundStore extends Store {
     const item = await this.table.get(ticketKey(uid, hash), 'strong');
     if (!item) return undefined;
     const { writes, state } = MATCHING_ITEMS.ticket.open<{ writes: number; state: string }>(item);
-    return { ...JSON.parse(state), writes };
+    const ticket: Ticket = { ...JSON.parse(state), writes };
+    // All that marks a join in format 1.
+    return ticket.expiresAt === 0 ? { ...ticket, joined: true } : ticket;
   }
 
   /** `writes` is that of the player's ticket as it was read, or 0. False if someone else wrote first. */

@@ -58,6 +58,7 @@ const ACCESS = {
   'POST /rounds/joins': { roles: ['server'] },
   'POST /rounds/leaves': { roles: ['server'] },
   'POST /rounds/results': { roles: ['server'] },
+  'GET /queues': { roles: ['server', 'read'] },
   'GET /rounds/proposals': { roles: ['server', 'read'] },
   'GET /rounds/averages': {
     roles: ['server', 'read', 'guest'],

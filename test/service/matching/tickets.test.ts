@@ -196,11 +196,11 @@ it('counts a result once, and rejects a bad or conflicting one alone', async () 
     const { accepted, rejected } = await game.post('/rounds/results', { results });
     expect([accepted, rejected.map(({ reason }) => reason.split(':')[0])]).toEqual([3, ['round', 'seconds']]);
   }
-  // (0 + 0.8 × 0.09) / 1.8
+  // (0 + 0.8 × 9) / (50 + 0.8 × 100)
   expect(await game.get('/rounds/averages', { player: 'ann' })).toEqual({
     player: 'ann',
     rounds: 2,
-    skill: expect.closeTo(0.04, 12),
+    skill: expect.closeTo(7.2 / 130, 12),
     role: 'scout',
   });
 });
