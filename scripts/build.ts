@@ -15,7 +15,9 @@ const dist = join(root, 'dist');
 async function buildLibrary(staging: string): Promise<string[]> {
   const [inputs] = await Promise.all([bundleCommand(root, join(staging, 'bin')), compile(root, staging)]);
   for (const folder of ['lib', 'bin']) publish(join(staging, folder), join(dist, folder));
-  await bundleClient(root, join(dist, 'levelmatch-client.js'));
+  // The example page has its own copy, so that its folder can be served alone.
+  for (const folder of [dist, join(root, 'examples')])
+    await bundleClient(root, join(folder, 'levelmatch-client.js'));
   return inputs;
 }
 

@@ -1,5 +1,6 @@
-// `npm start`: runs the service in memory, plays two generated games through its HTTP API, and keeps serving.
+// `npm start`: runs the service in memory, plays two generated games through its HTTP API, and then serves games to play.
 import pMap from 'p-map';
+import type { Home } from '../demo/shared/connection.ts';
 import { PortInUseError, type Runtime, startRuntime } from '../lib/local/runtime.ts';
 import { stopRequested } from '../lib/local/signals.ts';
 import { createRequest, playSession, type Request, spread } from './demo/game.ts';
@@ -7,6 +8,7 @@ import { createGame, hostPuzzle, hostWaves } from './demo/host.ts';
 import { type PageServer, startPageServer } from './demo/pages.ts';
 import { describeRatings, describeSession, describeWinRate } from './demo/report.ts';
 import { demonstrateScience } from './demo/science.ts';
+import { hostSeabed } from './demo/seabed.ts';
 
 const API_PORT = 8787;
 const PAGES_PORT = 8788;
@@ -32,12 +34,12 @@ async function readRatings(request: Request, path: string): Promise<Map<string, 
 }
 
 async function demonstrate(runtime: Runtime, pages: PageServer): Promise<void> {
-  const { url, adminKey, drained } = runtime;
+  const { adminKey, drained } = runtime;
   const { gameUrl, createKey, consoleUrl } = await createGame(runtime, 'demo', {});
   const key = await createKey('server');
   const request = createRequest(gameUrl, key);
   await request('POST', '/levels', { levels: levels.map(({ id }) => ({ id, retireAfter: RETIRE_AFTER })) });
-  console.log(`levelmatch is serving on ${url}
+  console.log(`levelmatch is running.
 
 The game "demo" has ${levels.length} generated levels. ${players.length} simulated players will each play ${TURNS}.
 All start at rating 1500: the service sees who wins, never the true skill or difficulty.`);
@@ -65,25 +67,20 @@ Served ${plays.length} levels, ${new Set(plays.map(({ level }) => level)).size} 
 Win rate of the first half to arrive:  ${describeWinRate(plays.slice(0, plays.length / 2))}
 Win rate of the second half to arrive: ${describeWinRate(plays.slice(plays.length / 2))}`);
 
-  await demonstrateScience(runtime);
-
-  const puzzle = await hostPuzzle(runtime, pages);
-  const shooter = await hostWaves(runtime, pages);
+  const home: Home = {
+    ratingsConsole: consoleUrl,
+    scienceConsole: await demonstrateScience(runtime),
+    curl: `curl ${gameUrl}/next -H 'Authorization: Bearer ${key}' -H 'Content-Type: application/json' -d '{"player":"you"}'`,
+  };
+  await Promise.all([hostPuzzle, hostSeabed, hostWaves].map((host) => host(runtime, pages)));
   console.log(`
-See the game "demo" in the console:
-  ${consoleUrl}
-
-Play a puzzle game whose difficulty follows you:
-  ${puzzle.pageUrl}
-
-Play a shooter that adapts from wave to wave:
-  ${shooter.pageUrl}
-
-Ask for a level yourself:
-  curl ${gameUrl}/next -H 'Authorization: Bearer ${key}' -H 'Content-Type: application/json' -d '{"player":"you"}'
-
 Admin key: ${adminKey}
-Still serving, in memory only. Press Ctrl+C to stop; \`npx levelmatch serve\` keeps its data.`);
+Still serving, in memory only. Press Ctrl+C to stop; \`npx levelmatch serve\` keeps its data.
+
+To play three games against it, and to look inside with the console, open
+
+  ${pages.addPage('/', 'home', { HOME: home })}
+`);
 }
 
 let runtime: Runtime | undefined;

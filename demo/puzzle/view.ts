@@ -1,11 +1,6 @@
+import { byId, catchFocus, enable, setText } from '../shared/dom.ts';
+import type { Attempt, Save } from './game.ts';
 import { litAfter, pressesLeft, solve } from './rules.ts';
-import type { Attempt, Save } from './save.ts';
-
-export const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
-
-function setText(id: string, value: string | number | undefined): void {
-  byId(id).textContent = typeof value === 'number' ? value.toFixed(0) : (value ?? '–');
-}
 
 function describe({ offer: { data }, presses, result }: Attempt): string {
   if (result === 'win') return presses.length === data.par ? 'Perfect!' : 'Solved!';
@@ -14,7 +9,7 @@ function describe({ offer: { data }, presses, result }: Attempt): string {
   return `${left} ${left === 1 ? 'press' : 'presses'} left. It can be done in ${data.par}.`;
 }
 
-function showBoard({ offer, presses, result }: Attempt): void {
+function showBoard({ offer, presses, result }: Attempt, isLocked: boolean): void {
   const board = byId('board');
   const { size } = offer.data;
   // The same buttons serve from press to press, which keeps the focus and lets them fade.
@@ -28,9 +23,10 @@ function showBoard({ offer, presses, result }: Attempt): void {
   board.dataset.level = offer.id;
   board.querySelectorAll('button').forEach((button, cell) => {
     button.value = String(cell);
-    button.ariaLabel = `Row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}`;
+    const place = `Row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}`;
+    button.ariaLabel = solution.includes(cell) ? `${place}, in the solution` : place;
     button.ariaPressed = String(lit.has(cell));
-    button.disabled = result !== undefined;
+    button.disabled = isLocked;
     button.classList.toggle('hint', solution.includes(cell));
   });
 }
@@ -47,22 +43,32 @@ function showHistory(history: Save['history']): void {
   );
 }
 
-export function showGame({ attempt, hand, rating, history }: Save, connected: boolean): void {
+export function showGame({ attempt, rating, history }: Save, isOver: boolean): void {
   setText('rating', rating);
   setText('level-rating', attempt?.offer.rating);
   setText('odds', attempt && `${Math.round(attempt.offer.winProbability * 100)}%`);
-  const stranded = !connected && hand.length === 0 && (!attempt || attempt.result);
-  setText(
-    'message',
-    stranded ? 'More levels will come when you are back online.' : attempt ? describe(attempt) : 'Loading…',
-  );
-  byId('next').hidden = !attempt?.result;
-  byId('give-up').hidden = !attempt || attempt.result !== undefined;
-  if (attempt) showBoard(attempt);
+  setText('message', isOver ? '' : attempt ? describe(attempt) : 'Waiting for a level from the service…');
+  const isFinished = attempt?.result !== undefined;
+  enable('next', !isOver && isFinished);
+  enable('give-up', !isOver && attempt !== undefined && !isFinished);
+  if (attempt) showBoard(attempt, isOver || isFinished);
   showHistory(history);
+  catchFocus(isOver ? byId('reload') : isFinished ? byId('next') : byId('board').querySelector('button'));
 }
 
-export function showConnection(connected: boolean, pending: number, inHand: number): void {
-  const waiting = pending > 0 ? `${pending} to send` : 'all results sent';
-  setText('connection', connected ? `Online: ${waiting}` : `Offline: ${waiting}, ${inHand} more in hand`);
+export function showConnection(pending: number, inHand: number): void {
+  setText(
+    'connection',
+    `${pending > 0 ? `${pending} to send` : 'All results sent'}, ${inHand} levels in hand`,
+  );
+}
+
+/** The arrow keys move over the board. */
+export function moveFocus(event: KeyboardEvent): void {
+  const cells = [...byId('board').querySelectorAll('button')];
+  const size = Math.sqrt(cells.length);
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -size, ArrowDown: size }[event.key];
+  if (step === undefined) return;
+  event.preventDefault();
+  cells[cells.indexOf(event.target as HTMLButtonElement) + step]?.focus();
 }

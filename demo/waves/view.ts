@@ -1,5 +1,5 @@
 import type { Difficulty } from '../../lib/client/index.ts';
-import { byId } from '../puzzle/view.ts';
+import { byId } from '../shared/dom.ts';
 
 const WAVES_SHOWN = 25;
 const STEP = 400 / WAVES_SHOWN;
@@ -27,8 +27,4 @@ export function showHistory(history: readonly Difficulty[]): void {
       return bar;
     }),
   );
-}
-
-export function enableButtons(enabled: boolean): void {
-  for (const button of document.querySelectorAll('button')) button.disabled = !enabled;
 }

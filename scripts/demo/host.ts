@@ -1,5 +1,5 @@
-import type { Connection } from '../../demo/connection.ts';
 import { generateLevels } from '../../demo/puzzle/levels.ts';
+import type { Connection } from '../../demo/shared/connection.ts';
 import type { Runtime } from '../../lib/local/runtime.ts';
 import { createRequest, type Request } from './game.ts';
 import type { PageServer } from './pages.ts';
@@ -39,7 +39,7 @@ export async function hostPage(
     publicKey: await hosted.createKey('public'),
     consoleUrl: hosted.consoleUrl,
   };
-  return { ...hosted, pageUrl: pages.add(game, connection) };
+  return { ...hosted, pageUrl: pages.addPage(`/${game}`, game, { CONNECTION: connection }) };
 }
 
 export async function hostPuzzle(runtime: Runtime, pages: PageServer): ReturnType<typeof hostPage> {

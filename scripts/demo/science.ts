@@ -1,6 +1,7 @@
 // Simulated volunteers finish generated tasks through the HTTP API.
 import { mean, sum } from 'd3-array';
 import pMap from 'p-map';
+import { LABELS } from '../../demo/seabed/pictures.ts';
 import type { LevelView, NextReply } from '../../lib/index.ts';
 import type { Runtime } from '../../lib/local/runtime.ts';
 import { createRequest, type Request } from './game.ts';
@@ -10,7 +11,6 @@ import {
   answerOf,
   generateTasks,
   generateVolunteers,
-  LABELS,
   majorityAccuracy,
   STUBBORN_ANSWER,
   type Task,
@@ -43,9 +43,10 @@ function resultRow(method: string, chanceRight: (task: Task) => number, answers:
   return [method, percent(mean(tasks, chanceRight) ?? 0), (answers / tasks.length).toFixed(1)];
 }
 
-export async function demonstrateScience(runtime: Runtime): Promise<void> {
+/** Gives the game's address in the console. */
+export async function demonstrateScience(runtime: Runtime): Promise<string> {
   const settings = { pools: { reef: { consensus: { labels: LABELS } } } };
-  const { gameUrl, createKey } = await createGame(runtime, 'reef', settings);
+  const { gameUrl, createKey, consoleUrl } = await createGame(runtime, 'reef', settings);
   const request = createRequest(gameUrl, await createKey('server'));
   const levels = [
     ...tasks.map(({ id }) => ({ id, pool: 'reef' })),
@@ -82,4 +83,5 @@ ${table([
 ])}
 
 It became sure of ${agreed} tasks. Its ${given} answers include ${toGold} to gold levels, a cost that more tasks would share.`);
+  return consoleUrl;
 }

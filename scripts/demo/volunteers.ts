@@ -1,9 +1,7 @@
 // Generated tasks, and the simulated volunteers who answer them.
 import { greatest, shuffler } from 'd3-array';
+import { LABELS, type Label } from '../../demo/seabed/pictures.ts';
 import { createRandom, hashText } from '../../lib/core/random.ts';
-
-export const LABELS = ['coral', 'algae', 'rock', 'sand'] as const;
-export type Label = (typeof LABELS)[number];
 
 export interface Task {
   id: string;

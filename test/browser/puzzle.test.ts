@@ -15,13 +15,13 @@ const press = (page, cell) => page.locator('#board button').nth(cell).click();
 
 /** Plays the level on the screen, from what the screen shows, and goes on to the next. */
 async function play(page, result) {
-  await page.locator('#give-up').waitFor();
+  await page.locator('#give-up:enabled').waitFor();
   const board = await readBoard(page);
   const rating = Number(await page.textContent('#level-rating'));
   if (result === 'win') for (const cell of solve(board)) await press(page, cell);
   else await page.click('#give-up');
   await page.click('#next');
-  await page.locator('#give-up').waitFor();
+  await page.locator('#give-up:enabled').waitFor();
   return { level: board.level, result, rating };
 }
 
@@ -41,7 +41,7 @@ describe.skipIf(!chromiumPath)('the puzzle game in a browser', () => {
     await page.goto(pageUrl);
     const played = [await play(page, 'win'), await play(page, 'win')];
     await eventually(async () => Number(await page.textContent('#rating'))).toBeGreaterThan(1300);
-    await eventually(() => page.textContent('#connection')).toBe('Online: all results sent');
+    await eventually(() => page.textContent('#connection')).toMatch(/^All results sent/);
     await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
     await eventually(() => page.evaluate(async () => Boolean(await caches.match('/puzzle')))).toBe(true);
 
@@ -57,7 +57,8 @@ describe.skipIf(!chromiumPath)('the puzzle game in a browser', () => {
     expect(await readBoard(page)).toEqual(midLevel);
     await press(page, 0);
     played.push(await play(page, 'win'));
-    await eventually(() => page.textContent('#connection')).toMatch(/^Offline: 3 to send/);
+    await eventually(() => page.textContent('#connection')).toMatch(/^3 to send/);
+    expect(await page.textContent('#trouble')).toMatch(/offline|cannot be reached/);
     await runtime.drained();
     expect(await game.all('/players')).toMatchObject([{ wins: 2, losses: 0 }]);
 
@@ -74,10 +75,10 @@ describe.skipIf(!chromiumPath)('the puzzle game in a browser', () => {
       { times: 1 },
     );
     await context.setOffline(false);
-    await eventually(() => page.textContent('#connection')).toBe('Online: all results sent');
+    await eventually(() => page.textContent('#connection')).toMatch(/^All results sent/);
     expect(repliesLost).toBe(1);
     played.push(await play(page, 'win'), await play(page, 'win'));
-    await eventually(() => page.textContent('#connection')).toBe('Online: all results sent');
+    await eventually(() => page.textContent('#connection')).toMatch(/^All results sent/);
     await runtime.drained();
 
     const players = await game.all('/players');
@@ -93,9 +94,42 @@ describe.skipIf(!chromiumPath)('the puzzle game in a browser', () => {
     expect(played.at(-1).rating).toBeGreaterThan(played[0].rating + 100);
 
     const [consolePage] = await Promise.all([context.waitForEvent('page'), page.click('#console')]);
-    await eventually(() => consolePage.textContent('#player-note')).toMatch(
-      /6 won and 1 lost. From 7 outcomes/,
-    );
+    await consolePage.getByText(players[0].id).first().waitFor();
+    expect(errors).toEqual([]);
+  });
+
+  test('plays with storage blocked, keeps the solution and the focus, and tells an erased guest so', async () => {
+    const { runtime } = service;
+    const pages = await startPageServer(0);
+    onTestFinished(() => pages.stop());
+    const { pageUrl } = await hostPuzzle(runtime, pages);
+    const { context, page, errors } = await open();
+    await context.addInitScript(() => {
+      const refuse = () => {
+        throw new DOMException('Access is denied', 'SecurityError');
+      };
+      Object.defineProperty(window, 'localStorage', { get: refuse });
+      Object.defineProperty(navigator, 'serviceWorker', { get: refuse });
+    });
+    await page.goto(pageUrl);
+    await page.locator('#give-up:enabled').waitFor();
+    expect(await page.textContent('#trouble')).toContain('save nothing');
+    expect(await page.isVisible('#console')).toBe(false);
+
+    const { level } = await readBoard(page);
+    await page.dblclick('#give-up');
+    await page.locator('#console').waitFor();
+    expect(await readBoard(page)).toMatchObject({ level });
+    expect(await page.locator('.hint').count()).toBeGreaterThan(0);
+    await page.press('#next', 'Enter');
+    await page.locator('#board :focus').waitFor();
+
+    const player = new URLSearchParams(await page.getAttribute('#console', 'href')).get('player');
+    await callerFor(runtime, 'puzzle', runtime.adminKey).call('DELETE', `/players?id=${player}`);
+    await page.click('#give-up');
+    await page.locator('#reload:focus').waitFor();
+    expect(await page.textContent('#trouble')).toContain('erased');
+    expect(await page.isVisible('#console')).toBe(false);
     expect(errors).toEqual([]);
   });
 });

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -42,23 +42,23 @@ it('sends an outcome straight to the queue', async () => {
 describe.skipIf(!chromiumPath)('the plain page', () => {
   const openBrowser = useBrowser();
 
-  it('plays in two tabs, from another origin', async () => {
+  it('plays in two tabs with its folder served from another origin, and says when it lacks the client', async () => {
     const { game, key } = await newPublicGame(service);
     const html = readFileSync('examples/browser.html', 'utf8')
       .replace('http://127.0.0.1:8787', service.runtime.url)
       .replace('my-game', game.name)
       .replace('PUBLIC_KEY', key);
     const site = createServer(({ url }, response) => {
-      const isScript = url === '/dist/levelmatch-client.js';
-      response.setHeader('content-type', isScript ? 'text/javascript' : 'text/html');
-      response.end(isScript ? readFileSync(`.${url}`) : html);
+      if (url.endsWith('/browser.html')) response.setHeader('content-type', 'text/html').end(html);
+      else if (!existsSync(`examples${url}`)) response.writeHead(404).end();
+      else response.setHeader('content-type', 'text/javascript').end(readFileSync(`examples${url}`));
     }).listen(0, '127.0.0.1');
     await once(site, 'listening');
     onTestFinished(() => void site.close());
     const { context, page: first } = await openBrowser();
 
     async function play(page, button) {
-      await page.goto(`http://127.0.0.1:${site.address().port}/examples/browser.html`);
+      await page.goto(`http://127.0.0.1:${site.address().port}/browser.html`);
       await page.click(button);
       await page.click(button);
       await page.waitForSelector('#win:enabled');
@@ -67,5 +67,9 @@ describe.skipIf(!chromiumPath)('the plain page', () => {
     await Promise.all([play(first, '#win'), play(second, '#lose')]);
     await game.drained();
     expect(await game.all('/players')).toMatchObject([{ wins: 2, losses: 2 }]);
+
+    expect(await first.isVisible('#help')).toBe(false);
+    await first.goto(`http://127.0.0.1:${site.address().port}/copied/browser.html`);
+    await first.locator('#help').waitFor();
   });
 });

@@ -156,18 +156,21 @@ test(
   },
 );
 
-test('the demo plays its game, and its curl line and addresses work', slow, async () => {
+test('the demo plays its game, and prints one address, whose links and curl line work', slow, async () => {
   const { output, kill } = launch(['--import', 'tsx', 'scripts/demo.ts'], { PORT: '0' });
   await expect.poll(() => output.stdout + output.stderr, slow).toContain('Still serving');
   expect(output.stdout).toMatch(/\d+% reached, 70% desired/);
   const rightBy = (method) => Number(RegExp(`${method} +(\\d+)%`).exec(output.stdout)[1]);
   expect(rightBy('levelmatch')).toBeGreaterThan(70);
   expect(rightBy('majority of 7')).toBeGreaterThan(rightBy('majority of 5'));
-  const [, url, key, body] = /curl (\S+) -H 'Authorization: Bearer (\S+)'.* -d '(.*)'/.exec(output.stdout);
+  const addresses = output.stdout.match(/http\S+/g);
+  expect(addresses).toHaveLength(1);
+  const pageAt = async (path) => (await fetch(new URL(path, addresses[0]))).text();
+  const home = await pageAt('');
+  const [, url, key, body] = /curl (\S+) -H 'Authorization: Bearer (\S+)'.* -d '(.*?)'/.exec(home);
   expect((await createRequest(url, key)('POST', '', JSON.parse(body))).levels).toHaveLength(1);
-  const titleAt = async (pattern) =>
-    /<title>(.*?)</.exec(await (await fetch(pattern.exec(output.stdout)[0])).text())[1];
-  expect(await titleAt(/http\S+\/console/)).toBe('levelmatch console');
-  expect(await titleAt(/http\S+\/puzzle/)).toContain('Lights Out');
+  const links = home.match(/(?<=href=")\/\w+|http[^"]+\/console/g);
+  const titles = await Promise.all(links.map(async (link) => /<title>(.*?)[<:]/.exec(await pageAt(link))[1]));
+  expect(new Set(titles)).toEqual(new Set(['levelmatch console', 'Lights Out', 'Seabed', 'Waves']));
   expect(await kill('SIGINT')).toEqual([0, null]);
 });

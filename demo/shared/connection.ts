@@ -6,3 +6,10 @@ export interface Connection {
   /** Holds a read key, which a real game must not ship. */
   consoleUrl: string;
 }
+
+/** What the page that leads to the others is told, as the constant `HOME`. */
+export interface Home {
+  ratingsConsole: string;
+  scienceConsole: string;
+  curl: string;
+}
