@@ -52,19 +52,15 @@ async function play(step: Step, call: CallService, timeout: number): Promise<voi
     call('POST', '/next', JSON.stringify({ player: PLAYER, outcomes }));
 
   await step('add levels', () => call('POST', '/levels', JSON.stringify({ levels: LEVELS })));
-  // On AWS a new level reaches the indexes a moment later.
   await step('pick a level', () =>
     waitFor(timeout, 'no level was offered', async () => (await next()).levels.length > 0),
   );
-  const outcome = { id: '1', player: PLAYER, level: 'a', result: 'win' };
+  // Two together, since in a quiet game `rate-players` does the work of `rate-levels` for a lone one.
+  const outcomes = LEVELS.map(({ id }) => ({ id, player: PLAYER, level: id, result: 'win' }));
   await step('send an outcome twice', async () => {
-    const { accepted } = await call<{ accepted: number }>(
-      'POST',
-      '/outcomes',
-      JSON.stringify({ outcomes: [outcome] }),
-    );
-    expect(accepted === 1, 'the outcome was rejected');
-    await next([outcome]);
+    const { accepted } = await call<{ accepted: number }>('POST', '/outcomes', JSON.stringify({ outcomes }));
+    expect(accepted === outcomes.length, 'an outcome was rejected');
+    await next(outcomes);
   });
   const winsIn = async (route: string): Promise<number> =>
     (await call<Tallies>('GET', route)).items.reduce((sum, { wins }) => sum + wins, 0);
@@ -75,8 +71,8 @@ async function play(step: Step, call: CallService, timeout: number): Promise<voi
     await step(`rate the ${side}`, () =>
       waitFor(
         timeout,
-        `${consumer} has not applied the outcome`,
-        async () => (await winsIn(`/${side}s`)) > 0,
+        `${consumer} has not applied the outcomes`,
+        async () => (await winsIn(`/${side}s`)) >= outcomes.length,
       ),
     );
   }
@@ -86,8 +82,11 @@ async function play(step: Step, call: CallService, timeout: number): Promise<voi
       `/outcomes?${new URLSearchParams({ player: PLAYER })}`,
     );
     const counts = [log.items.length, await winsIn('/players'), await winsIn('/levels')];
-    expect(counts.join() === '1,1,1', `the log, player and level count it ${counts.join(', ')} times`);
-    expect((await next([outcome])).confirmed.includes(outcome.id), 'it is not confirmed');
+    expect(
+      counts.every((n) => n === outcomes.length),
+      `of ${outcomes.length} outcomes, the log, player and levels count ${counts.join(', ')}`,
+    );
+    expect((await next(outcomes)).confirmed.length === outcomes.length, 'an outcome is not confirmed');
   });
 }
 

@@ -37,9 +37,9 @@ async function importLog(call: CallService, file: string, options: ImportOptions
   const sent = await reporter.withProgress('Sending', (onProgress) =>
     sendLog(call, file, { ...reading, onProgress }, isHeld),
   );
-  const status = options.wait
+  const { status } = options.wait
     ? await reporter.withProgress('Rating', (onProgress) => waitUntilRated(call, { onProgress }))
-    : undefined;
+    : {};
 
   if (assumed > 0) {
     reporter.warn(

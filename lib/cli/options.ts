@@ -114,9 +114,9 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 export function addRepairOptions(command: Command): Command {
   return addServiceOptions(command).option(
     '--wait <seconds>',
-    'the longest to wait for queued outcomes to reach the log',
+    'the longest to wait for queued outcomes to reach the log; on AWS it takes a minute to tell',
     parseSeconds,
-    30,
+    90,
   );
 }
 

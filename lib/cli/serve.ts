@@ -3,9 +3,18 @@ import { startRuntime } from '../local/runtime.ts';
 import { stopRequested } from '../local/signals.ts';
 
 /** Runs the service until it is interrupted. */
-export async function serve(options: { port: number; data: string; json?: boolean }): Promise<void> {
+export async function serve(options: {
+  port: number;
+  data: string;
+  worstCase?: number;
+  json?: boolean;
+}): Promise<void> {
   const data = resolve(options.data);
-  const { url, adminKey, stop } = await startRuntime({ port: options.port, data });
+  const { url, adminKey, stop } = await startRuntime({
+    port: options.port,
+    data,
+    worstCase: options.worstCase,
+  });
   const interrupted = stopRequested();
   console.log(
     options.json

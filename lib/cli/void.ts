@@ -68,7 +68,7 @@ export async function voidCommand(options: VoidOptions): Promise<void> {
       `Matched ${count(found.matched, 'outcome')} of ${count(found.players, 'player')} on ${count(found.levels, 'level')}.`,
       `${verb} ${found.changed.toLocaleString('en')}.`,
     );
-    if (!drained) sentences.push('Outcomes were still queued, and were not looked at.');
+    if (!drained) sentences.push('Outcomes that were still queued were not looked at.');
     if (!dryRun && found.changed > 0) sentences.push('Run `levelmatch rebuild` to change the ratings.');
   }
   console.log(options.json ? JSON.stringify(result) : sentences.join(' '));

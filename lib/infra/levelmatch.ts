@@ -29,6 +29,8 @@ import { createTable } from './table.ts';
 const API_TIMEOUT = Duration.seconds(10);
 const RATE_PLAYERS_TIMEOUT = Duration.seconds(30);
 const RATE_LEVELS_TIMEOUT = Duration.seconds(60);
+/** A full batch has taken 243, which leaves no room in 256. */
+const RATE_LEVELS_LEAST_MEGABYTES = 512;
 const EVIDENCE_WINDOW = Duration.seconds(1);
 
 /** AWS advises six times the function's timeout, plus any batching window, to ride out throttling. */
@@ -80,7 +82,7 @@ export class Levelmatch extends Construct {
     this.url = domain ? `https://${this.settings.domainName}` : httpApi.apiEndpoint;
     this.alarms = new Alarms(this, 'Alarms', alertEmail);
     const { alarms, table, queues, functions } = this;
-    const watched = { alarms, httpApi, accessLogs, table, queues, functions, logicalIdPrefix };
+    const watched = { alarms, httpApi, accessLogs, table, queues, functions, settings: this.settings };
     this.dashboard = new Monitoring(this, 'Monitoring', watched).dashboard;
     const { settings } = this;
     const everyHours = settings.exportEveryHours;
@@ -169,7 +171,7 @@ export class Levelmatch extends Construct {
       eventSourceArn: outcomesQueue.queueArn,
       batchSize: 10,
       // Unbounded, a backlog would take all of the account's concurrency and starve the API.
-      maxConcurrency: 20,
+      maxConcurrency: this.settings.consumerConcurrency,
       reportBatchItemFailures: true,
     });
     return consumer;
@@ -179,7 +181,10 @@ export class Levelmatch extends Construct {
     const { outcomesQueue, evidenceQueue, evidenceDeadLetters } = this.queues;
     const consumer = new BundledFunction(this, 'RateLevels', {
       bundle: 'rate-levels',
-      settings: this.settings,
+      settings: {
+        ...this.settings,
+        memoryMegabytes: Math.max(this.settings.memoryMegabytes, RATE_LEVELS_LEAST_MEGABYTES),
+      },
       description: 'Applies logged outcomes to levels',
       timeout: RATE_LEVELS_TIMEOUT,
       environment: this.locations(),

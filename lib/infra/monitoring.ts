@@ -15,6 +15,7 @@ import { FilterPattern, type IFilterPattern, type ILogGroup, MetricFilter } from
 import { Construct } from 'constructs';
 import { ALARM_PERCENT } from '../service/budget/ledger.ts';
 import type { Alarms } from './alarms.ts';
+import type { ResolvedProps } from './props.ts';
 import type { Queues } from './queues.ts';
 
 export interface MonitoringProps {
@@ -24,7 +25,7 @@ export interface MonitoringProps {
   table: ITable;
   queues: Queues;
   functions: Record<string, LambdaFunction> & { api: LambdaFunction };
-  logicalIdPrefix: string;
+  settings: Pick<ResolvedProps, 'logicalIdPrefix' | 'monthlyBudgetDollars'>;
 }
 
 /** The names of the errors with which DynamoDB and SQS throttle a call. */
@@ -34,6 +35,9 @@ const THROTTLING_ERRORS = [
   'RequestLimitExceeded',
   'RequestThrottled',
 ];
+
+/** At $1.80 a million, this many an hour cost a third of a dollar in a month. */
+const FLOOD_PER_HOUR_AND_DOLLAR = 250;
 
 /**
  * The service's own alarms and its dashboard. Each metric that an alarm reads costs $0.10 a month and each custom
@@ -47,11 +51,12 @@ export class Monitoring extends Construct {
   constructor(scope: Construct, id: string, props: MonitoringProps) {
     super(scope, id);
     this.#props = props;
-    this.#namespace = `levelmatch/${Stack.of(this).stackName}/${props.logicalIdPrefix}`;
+    this.#namespace = `levelmatch/${Stack.of(this).stackName}/${props.settings.logicalIdPrefix}`;
     const throttled = this.#countThrottling();
     const budget = this.#readBudget();
     this.#addAlarms(throttled, budget);
     this.#addSpenderAlarm();
+    this.#addFloodAlarm();
     this.dashboard = this.#createDashboard(throttled, budget);
   }
 
@@ -106,16 +111,20 @@ export class Monitoring extends Construct {
         },
       }),
       threshold: 1,
+      // `FILL` makes 0 of a count that is merely late, which over one period would clear the alarm again and again.
+      evaluationPeriods: 3,
+      datapointsToAlarm: 1,
     });
     for (const [name, queue] of Object.entries({
       Outcomes: queues.outcomesQueue,
       Evidence: queues.evidenceQueue,
     })) {
       alarms.add(`${name}QueueAge`, {
-        summary: `A message has waited ten minutes in the ${name.toLowerCase()} queue.`,
+        summary: `A message has waited five minutes in the ${name.toLowerCase()} queue.`,
         runbook: 'Queue age',
         metric: queue.metricApproximateAgeOfOldestMessage(),
-        threshold: 600,
+        // Well before a message that keeps failing is dead-lettered, after eight and a half minutes.
+        threshold: 300,
       });
     }
     alarms.add('ServerErrors', {
@@ -137,6 +146,27 @@ export class Monitoring extends Construct {
       threshold: ALARM_PERCENT,
       // A quiet spell publishes nothing, and must not clear the alarm only for it to fire again.
       treatMissingData: TreatMissingData.IGNORE,
+    });
+  }
+
+  /** The budget is not charged for refusals, or for preflights and pages, which take the default route. */
+  #addFloodAlarm(): void {
+    const { alarms, accessLogs, settings } = this.#props;
+    const uncharged = FilterPattern.any(
+      FilterPattern.stringValue('$.status', '=', '4*'),
+      FilterPattern.stringValue('$.route', '=', '$default'),
+    );
+    this.#filter('UnchargedRequests', accessLogs, uncharged, 'Uncharged');
+    alarms.add('Flood', {
+      summary: 'Requests that the budget does not count come fast enough to add a third to it in a month.',
+      runbook: 'Flood',
+      metric: new Metric({
+        namespace: this.#namespace,
+        metricName: 'Uncharged',
+        statistic: 'Sum',
+        period: Duration.hours(1),
+      }),
+      threshold: Math.ceil(FLOOD_PER_HOUR_AND_DOLLAR * settings.monthlyBudgetDollars),
     });
   }
 

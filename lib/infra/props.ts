@@ -30,10 +30,16 @@ export interface LevelmatchProps {
    */
   readonly logRetentionDays?: number;
   /**
-   * Of each function.
+   * Of each function, though `rate-levels` never has less than 512. A new account refuses more than 3,008.
    * @default 512
    */
   readonly memoryMegabytes?: number;
+  /**
+   * How many `rate-players` may run at once. The default leaves room for `api` in a new account, which may run only
+   * ten functions at a time. Raise it with the account's quota.
+   * @default 4
+   */
+  readonly consumerConcurrency?: number;
   /** Serves the API under this name too. It needs `certificateArn`, and a DNS record that you add. */
   readonly domainName?: string;
   /** An ACM certificate for `domainName`, in the stack's Region. */
@@ -92,6 +98,7 @@ const shape = {
     z.number().refine((days) => RETENTION_DAYS.includes(days), `must be one of ${RETENTION_DAYS.join(', ')}`),
   ).default(30),
   memoryMegabytes: numeric(z.int().min(256).max(10_240)).default(512),
+  consumerConcurrency: numeric(z.int().min(2).max(1000)).default(4),
   domainName: text(/^([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+$/, 'a host name in lower case'),
   certificateArn: text(/^arn:[\w-]+:acm:[\w-]+:\d{12}:certificate\/.+$/, "an ACM certificate's ARN"),
   existingTable: text(/^[\w.-]{3,255}$/, "a table's name, not its ARN"),

@@ -20,6 +20,7 @@ import { sqsService } from './sqs/service.ts';
 import { Storage } from './storage.ts';
 import type { Template } from './template/resolve.ts';
 import { readStack, type Stack } from './template/stack.ts';
+import { WorstCase } from './worst-case.ts';
 
 export type { AwsCall, Interceptor } from './aws/endpoint.ts';
 export { AwsError } from './aws/errors.ts';
@@ -41,6 +42,11 @@ export interface RuntimeOptions {
   throttled?: boolean;
   /** In dollars. Without one, nothing is metered or refused. */
   monthlyBudget?: number;
+  /**
+   * Behaves like AWS at its worst: eventual reads, indexes and the queues' counts are this many seconds behind, and
+   * an instance of a function serves one invocation at a time and is frozen between them.
+   */
+  worstCase?: number;
 }
 
 const QUEUE_ROLES = ['outcomesQueue', 'outcomesDeadLetters', 'evidenceQueue', 'evidenceDeadLetters'] as const;
@@ -58,7 +64,7 @@ export interface Runtime {
   url: string;
   adminKey: string;
   aws: AwsAccess;
-  /** Resolves when no queue holds work for a function. Delayed messages do not count, as in `GET /status`. */
+  /** Resolves when no queue holds work for a function. Delayed messages do not count, as in `GET /status`. It skips any lag. */
   drained(): Promise<void>;
   /** Lets running invocations end, then closes everything. Queued messages stay in the data folder. */
   stop(): Promise<void>;
@@ -90,15 +96,18 @@ function operatorAccess(stack: Stack, endpoint: string, aws: AwsEndpoint): AwsAc
   };
 }
 
-/** Nothing is billed here, so the limits that bound the bill apply only on request. */
-function withLimits(stack: Stack, { throttled, monthlyBudget }: RuntimeOptions): Stack {
-  const budget = { [ENVIRONMENT.monthlyBudget]: String(monthlyBudget ?? '') };
+/** Nothing here is billed or late, so limits and lag apply only on request. */
+function withLimits(stack: Stack, { throttled, monthlyBudget, worstCase = 0 }: RuntimeOptions): Stack {
+  const local = {
+    [ENVIRONMENT.monthlyBudget]: String(monthlyBudget ?? ''),
+    [ENVIRONMENT.localLag]: String(worstCase),
+  };
   return {
     ...stack,
     routes: throttled ? stack.routes : stack.routes.map((route) => ({ ...route, throttle: undefined })),
     functions: stack.functions.map((lambda) => ({
       ...lambda,
-      environment: { ...lambda.environment, ...budget },
+      environment: { ...lambda.environment, ...local },
     })),
   };
 }
@@ -117,9 +126,14 @@ async function assemble(options: RuntimeOptions, defer: Defer): Promise<Omit<Run
   const stack = withLimits(readStack(template, endpoint), options);
   const adminKey = await loadAdminKey(data, stack.adminSecret.length);
   const queues = await openQueues(stack.queues, storage, now);
+  const worstCase = options.worstCase
+    ? await WorstCase.open(options.worstCase * 1000, storage, queues)
+    : undefined;
+  defer(async () => worstCase?.close());
+  const [table, sqs] = [dynamoDbService(storage, stack.table), sqsService(storage, queues)];
   const services = {
-    dynamodb: dynamoDbService(storage, stack.table),
-    sqs: sqsService(storage, queues),
+    dynamodb: worstCase?.table(table, dynamoDbService(worstCase.replica, stack.table)) ?? table,
+    sqs: worstCase?.queues(sqs) ?? sqs,
     secretsmanager: secretsService(new Map([[stack.adminSecret.arn, adminKey]])),
   };
   const aws = new AwsEndpoint(services, intercept);
@@ -142,7 +156,8 @@ async function assemble(options: RuntimeOptions, defer: Defer): Promise<Omit<Run
     const onSettled = (): void => {
       for (const trigger of triggers) trigger.wake();
     };
-    functions.set(bundle, new LocalFunction(definition, { file, endpoint, credentials, log, onSettled }));
+    const host = { file, endpoint, credentials, log, onSettled, freezes: worstCase !== undefined };
+    functions.set(bundle, new LocalFunction(definition, host));
   }
   const url = await listen(gateway, port);
   await Promise.all([...functions.values()].map((lambda) => lambda.loaded()));
@@ -160,6 +175,7 @@ async function assemble(options: RuntimeOptions, defer: Defer): Promise<Omit<Run
     aws: operatorAccess(stack, endpoint, aws),
     async drained() {
       while (!triggers.every((trigger) => trigger.drained)) await sleep(DRAIN_POLL_MS, null, { ref: false });
+      await worstCase?.catchUp();
     },
   };
 }

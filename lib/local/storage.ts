@@ -28,6 +28,7 @@ const SYNCED: object = { sync: true };
 export class Storage {
   readonly #database: Database;
   #staged: Change[] = [];
+  #follower: ((change: Change) => void) | undefined;
   #written: Promise<void> = Promise.resolve();
 
   private constructor(database: Database) {
@@ -50,7 +51,7 @@ export class Storage {
   }
 
   shelf<Value>(...path: string[]): Shelf<Value> {
-    return new Shelf(this.#database, `${path.join('/')}/`, (change) => this.#stage(change));
+    return new Shelf(this.#database, `${path.join('/')}/`, (change) => this.stage(change));
   }
 
   /** Settles once all that was staged so far is on the disk. After one write has failed, it always rejects. */
@@ -62,7 +63,15 @@ export class Storage {
     await this.#written.finally(() => this.#database.close());
   }
 
-  #stage(change: Change): void {
+  /** Tells `follower` of all that is stored, and from then on of each change. Call it while nothing is written. */
+  async follow(follower: (change: Change) => void): Promise<void> {
+    await this.#written;
+    for await (const [key, value] of this.#database.iterator()) follower({ type: 'put', key, value });
+    this.#follower = follower;
+  }
+
+  stage(change: Change): void {
+    this.#follower?.(change);
     if (this.#staged.push(change) > 1) return;
     this.#written = this.#written.then(() => this.#database.batch(this.#staged.splice(0), SYNCED));
     this.#written.catch(() => {}); // reported to whoever awaits `written`

@@ -5,6 +5,7 @@ import { adminKeyReader } from './platform/admin-secret.ts';
 import { type AwsClients, createAwsClients } from './platform/aws.ts';
 import { settleAll } from './platform/batching.ts';
 import { ENVIRONMENT, readEnvironment } from './platform/environment.ts';
+import { type Lag, lagOfEnvironment, NO_LAG } from './platform/lag.ts';
 import { Meter } from './platform/meter.ts';
 import { Queue } from './platform/queue.ts';
 import type { Services } from './platform/services.ts';
@@ -17,10 +18,11 @@ export interface Surroundings {
   setting(name: keyof typeof ENVIRONMENT): string;
   telemetry: Telemetry;
   budget?: Budget;
+  lag?: Lag;
 }
 
 export function createServices(
-  { clients, setting, telemetry, budget }: Surroundings,
+  { clients, setting, telemetry, budget, lag = NO_LAG }: Surroundings,
   adminKey: Services['adminKey'] = adminKeyReader(() => setting('adminSecret')),
 ): Services {
   const queue = (name: keyof typeof ENVIRONMENT): Queue => new Queue(clients.sqs, setting(name));
@@ -31,13 +33,19 @@ export function createServices(
     deadLetters: { outcomes: queue('outcomesDeadLetters'), evidence: queue('evidenceDeadLetters') },
     budget,
     telemetry,
+    lag,
     adminKey,
   };
 }
 
 /** The embedded runtime sets no budget, but the clients are metered there too, for guests' allowances. */
 export function lambdaSurroundings({ admitsRequests = false } = {}): Surroundings {
-  const plain = { clients: createAwsClients(), setting: readEnvironment, telemetry: createTelemetry() };
+  const plain = {
+    clients: createAwsClients(),
+    setting: readEnvironment,
+    telemetry: createTelemetry(),
+    lag: lagOfEnvironment(),
+  };
   const dollars = process.env[ENVIRONMENT.monthlyBudget];
   const meter = new Meter();
   const metered = { ...plain, clients: meter.watch(plain.clients) };

@@ -24,6 +24,7 @@ export const EVERY_PROP = {
   guestsPerSecond: '0.5',
   logRetentionDays: '7',
   memoryMegabytes: '1024',
+  consumerConcurrency: '20',
   domainName: 'match.example.org',
   certificateArn: 'arn:aws:acm:eu-west-1:111122223333:certificate/0a1b2c3d-0000-4000-8000-0123456789ab',
   existingTable: 'restored-table',

@@ -138,7 +138,7 @@ describe('the queues', () => {
   });
 
   it.each([
-    ['Outcomes', 'rate-players', { BatchSize: 10, ScalingConfig: { MaximumConcurrency: 20 } }],
+    ['Outcomes', 'rate-players', { BatchSize: 10, ScalingConfig: { MaximumConcurrency: 4 } }],
     [
       'Evidence',
       'rate-levels',

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
+import { range, sum } from 'd3-array';
 import { describe, expect, it } from 'vitest';
 import { Levelmatch } from '../../lib/infra/index.ts';
 import { createDefaultStack } from '../../lib/infra/stack.ts';
+import { MAX_RECEIVES, retrySeconds } from '../../lib/service/platform/environment.ts';
 import { idleCost } from '../../scripts/idle-cost.ts';
 import { createApp, EVERY_PROP } from './app.ts';
 
@@ -28,6 +30,21 @@ describe('props', () => {
         Tags: [{ Key: 'levelmatch:stage', Value: 'beta' }],
       });
     }
+  });
+
+  it('leave the API room among the ten functions that a new account may run, unless raised', () => {
+    const running = (template) =>
+      sum(
+        all(template, 'Lambda::EventSourceMapping'),
+        ({ ScalingConfig }) => ScalingConfig.MaximumConcurrency,
+      );
+    expect([running(plain), running(beta)]).toEqual([6, 22]);
+  });
+
+  it('never give rate-levels too little memory for a full batch', () => {
+    const stack = new Stack(createApp());
+    const { functions } = new Levelmatch(stack, 'Small', { memoryMegabytes: 256 });
+    expect(Object.values(functions).map(({ node }) => node.defaultChild.memorySize)).toEqual([256, 256, 512]);
   });
 
   it('put an existing table in place of the own one', () => {
@@ -82,6 +99,7 @@ describe('props', () => {
     ['guestsPerSecond', 0],
     ['logRetentionDays', 31],
     ['memoryMegabytes', 128],
+    ['consumerConcurrency', 1],
     ['domainName', 'https://example.org'],
     ['domainName', 'example.org'],
     ['certificateArn', EVERY_PROP.certificateArn],
@@ -123,6 +141,23 @@ describe('alarms', () => {
     );
     for (const section of sections) expect(runbook).toContain(`# ${section}\n`);
     expect(distinct(alarms.map((alarm) => alarm.AlarmActions))).toEqual([[{ Ref: topic }]]);
+  });
+
+  const alarmsOf = (section) =>
+    alarms.filter(({ AlarmDescription }) => AlarmDescription.includes(`"${section}"`));
+
+  it('tell of a message that keeps failing minutes before its retries end', () => {
+    const retrying = sum(range(1, MAX_RECEIVES), retrySeconds);
+    expect(alarmsOf('Queue age').map(({ Threshold }) => Threshold + 180 < retrying)).toEqual([true, true]);
+  });
+
+  it('do not take one late count of dead letters for none', () => {
+    expect(alarmsOf('Dead letters')).toMatchObject([{ EvaluationPeriods: 3, DatapointsToAlarm: 1 }]);
+  });
+
+  it('tell of refused requests at a tenth of the rate that the throttle allows', () => {
+    const [{ Threshold, Period }] = alarmsOf('Flood');
+    expect(Threshold / Period).toBeLessThan(5);
   });
 
   it('may publish to the topic', () => {

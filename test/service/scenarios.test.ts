@@ -4,7 +4,8 @@ import { createRandom } from '../../lib/core/random.ts';
 import { createEngine } from '../../lib/index.ts';
 import { useService } from '../support/service.ts';
 
-const service = useService();
+// Each outcome is taken and rated while all that AWS may show late is late. The lag passes only between outcomes.
+const service = useService({ worstCase: 1 });
 
 const ways = {
   async library(settings, levels) {
@@ -14,6 +15,7 @@ const ways = {
   },
   async http(settings, levels) {
     const game = await service.newGame(settings, levels);
+    await game.drained();
     return {
       next: (request) => game.post('/next', request),
       record: (outcome) => game.post('/outcomes', { outcomes: [outcome] }).then(game.drained),

@@ -37,6 +37,7 @@ export function callerFor(runtime, game, key) {
       return items;
     },
     async drained() {
+      if (runtime.lags) await runtime.drained();
       while ((await get('/status')).pending > 0) await sleep(3);
     },
   };

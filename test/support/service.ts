@@ -42,7 +42,8 @@ export function useService(options = {}) {
     },
   };
   beforeAll(async () => {
-    service.runtime = await startRuntime({ log() {}, ...options });
+    // Where the counts lag, only the runtime can tell at once that the queues are empty.
+    service.runtime = { ...(await startRuntime({ log() {}, ...options })), lags: options.worstCase > 0 };
   });
   afterAll(() => service.runtime?.stop());
   return service;

@@ -146,8 +146,7 @@ export async function compareWithService(
   options: LogOptions & { again?: boolean | undefined },
 ): Promise<Comparison> {
   const reading = { ...quietly(options), onProgress: options.onProgress, keepsTimeCells: true };
-  const { pending } = await settle(call);
-  if (pending > 0)
+  if (!(await settle(call)))
     options.warn?.('the queues are busy, so outcomes that are still in them may be counted as new');
   const { items } = await call<{ items: unknown[] }>('GET', '/players?limit=1');
   if (items.length === 0) {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { readPages } from '../../analysis/pages.ts';
 import { pack } from '../../service/platform/batching.ts';
@@ -11,6 +10,7 @@ import {
   MAX_PER_STEP,
   MAX_RECORDS_PER_READ,
 } from '../../service/repair/protocol.ts';
+import { waitUntilRated } from '../import/status.ts';
 import type { CallService } from '../service-caller.ts';
 
 export type LogEntry = LogPage['items'][number];
@@ -18,7 +18,6 @@ export type LogEntry = LogPage['items'][number];
 const PARALLEL_REQUESTS = 4;
 /** Under the API's limit on a body. */
 export const MAX_BATCH_BYTES = 800_000;
-const POLL_MS = 250;
 
 export const bytesOf = (item: unknown): number => Buffer.byteLength(JSON.stringify(item)) + 1;
 
@@ -61,12 +60,7 @@ export class RemoteGame {
 
   /** Gives queued outcomes time to reach the log. A busy service is never idle, so it may give up: then false. */
   async waitForQueues(seconds: number): Promise<boolean> {
-    const deadline = Date.now() + seconds * 1000;
-    while ((await this.get<{ pending: number }>('/status')).pending > 0) {
-      if (Date.now() >= deadline) return false;
-      await sleep(POLL_MS);
-    }
-    return true;
+    return (await waitUntilRated(this.#call, { limitMs: seconds * 1000 })).drained;
   }
 
   /** With `generation`, each says how far that generation covers them. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { devNull } from 'node:os';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Credentials } from '../aws/endpoint.ts';
 import { REGION } from '../aws/names.ts';
 import type { FunctionDefinition } from '../template/stack.ts';
@@ -14,6 +14,8 @@ export const MAX_PAYLOAD_BYTES = 6 * 1024 * 1024;
  * their turn, and that time does not count.
  */
 const MAX_RUNNING = 16;
+/** Where each invocation takes a thread. It is what a new AWS account leaves for `api`. */
+const MAX_INSTANCES = 4;
 
 export interface FunctionHost {
   /** The bundle's `index.mjs`. */
@@ -21,6 +23,8 @@ export interface FunctionHost {
   endpoint: string;
   credentials: Credentials;
   log(text: string): void;
+  /** As on Lambda, an instance serves one invocation at a time, and is frozen between them. */
+  freezes: boolean;
   /** Called after each invocation. */
   onSettled(): void;
 }
@@ -44,19 +48,20 @@ function environment(definition: FunctionDefinition, host: FunctionHost): Record
   };
 }
 
-/** A Lambda function: one instance, replaced when it crashes or overruns. */
+/** A Lambda function: its instances, each replaced when it crashes or overruns. */
 export class LocalFunction {
   readonly #definition: FunctionDefinition;
   readonly #host: FunctionHost;
-  readonly #limit = pLimit(MAX_RUNNING);
+  readonly #limit: LimitFunction;
   readonly #running = new Set<Promise<string>>();
-  #instance: Instance;
+  #instances: Instance[] = [];
   #stopped = false;
 
   constructor(definition: FunctionDefinition, host: FunctionHost) {
     this.#definition = definition;
     this.#host = host;
-    this.#instance = this.#launch();
+    this.#limit = pLimit(host.freezes ? MAX_INSTANCES : MAX_RUNNING);
+    this.#take();
   }
 
   get busy(): boolean {
@@ -64,7 +69,7 @@ export class LocalFunction {
   }
 
   async loaded(): Promise<void> {
-    await this.#instance.loaded;
+    await this.#take().loaded;
   }
 
   /** Takes the event as JSON text. A failure is logged, then thrown. */
@@ -78,10 +83,7 @@ export class LocalFunction {
       invokedFunctionArn: arn,
       memoryLimitInMB: String(memoryMegabytes),
     };
-    const invocation = this.#limit(() => {
-      if (this.#instance.retired) this.#instance = this.#launch();
-      return this.#instance.invoke(event, context, timeoutSeconds * 1000);
-    });
+    const invocation = this.#limit(() => this.#take().invoke(event, context, timeoutSeconds * 1000));
     this.#running.add(invocation);
     try {
       const result = await invocation;
@@ -100,10 +102,17 @@ export class LocalFunction {
   async stop(): Promise<void> {
     this.#stopped = true;
     await Promise.allSettled(this.#running);
-    await this.#instance.stop();
+    await Promise.all(this.#instances.map((instance) => instance.stop()));
   }
 
-  #launch(): Instance {
-    return new Instance(this.#host.file, environment(this.#definition, this.#host), this.#host.log);
+  /** The oldest instance that can take an invocation, or else a new one. */
+  #take(): Instance {
+    const { file, log, freezes } = this.#host;
+    this.#instances = this.#instances.filter(({ retired }) => !retired);
+    const free = this.#instances.find(({ idle }) => idle || !freezes);
+    if (free) return free;
+    const launched = new Instance(file, environment(this.#definition, this.#host), log, freezes);
+    this.#instances.push(launched);
+    return launched;
   }
 }

@@ -3,8 +3,17 @@ import { Worker } from 'node:worker_threads';
 
 // Source text rather than a file, because a worker must start from TypeScript sources and from the build alike.
 const BOOTSTRAP = `
-const { parentPort, workerData } = require('node:worker_threads');
-import(workerData).then(({ handler }) => {
+const { parentPort, workerData: { url, posted } } = require('node:worker_threads');
+const runningTime = performance.now.bind(performance);
+let frozenMs = 0;
+if (posted) performance.now = () => runningTime() - frozenMs;
+// Blocks the thread, with its timers and unfinished work, until another event has been posted.
+function freezeAfter(id) {
+  const start = runningTime();
+  Atomics.wait(posted, 0, id);
+  frozenMs += runningTime() - start;
+}
+import(url).then(({ handler }) => {
   parentPort.on('message', async ({ id, event, context, deadline }) => {
     const getRemainingTimeInMillis = () => Math.max(0, deadline - Date.now());
     try {
@@ -13,6 +22,7 @@ import(workerData).then(({ handler }) => {
     } catch (error) {
       parentPort.postMessage({ id, error: String(error?.stack ?? error) });
     }
+    if (posted) freezeAfter(id);
   });
   parentPort.postMessage({ id: 0, result: 'null' });
 });
@@ -25,17 +35,19 @@ interface Reply {
   error?: string;
 }
 
-/** A bundle running in a worker thread. It serves several invocations at once. */
+/** A bundle running in a worker thread. It serves several invocations at once, unless it `freezes` between them. */
 export class Instance {
   /** Settles when the bundle has loaded, or failed to. */
   readonly loaded: Promise<unknown>;
   readonly #worker: Worker;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
+  /** The id of the latest event, which a frozen thread watches. */
+  readonly #posted = new Int32Array(new SharedArrayBuffer(4));
   #lastId = LOADED;
   #retired = false;
 
-  constructor(file: string, env: Record<string, string>, log: (text: string) => void) {
-    const workerData = pathToFileURL(file).href;
+  constructor(file: string, env: Record<string, string>, log: (text: string) => void, freezes = false) {
+    const workerData = { url: pathToFileURL(file).href, posted: freezes && this.#posted };
     this.#worker = new Worker(BOOTSTRAP, {
       eval: true,
       workerData,
@@ -59,6 +71,10 @@ export class Instance {
     return this.#retired;
   }
 
+  get idle(): boolean {
+    return !this.#waiting.has(this.#lastId) || this.#lastId === LOADED;
+  }
+
   /** Takes the event and gives the result as JSON text. */
   async invoke(event: string, context: object, timeoutMs: number): Promise<string> {
     const id = ++this.#lastId;
@@ -67,6 +83,8 @@ export class Instance {
       this.#settle({ id, error: `The function timed out after ${timeoutMs / 1000} s` });
     }, timeoutMs);
     this.#worker.postMessage({ id, event, context, deadline: Date.now() + timeoutMs });
+    Atomics.store(this.#posted, 0, id);
+    Atomics.notify(this.#posted, 0);
     try {
       return await this.#reply(id);
     } finally {

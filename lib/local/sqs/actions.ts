@@ -138,7 +138,7 @@ export function changeMessageVisibility(queue: Queue, input: Input): object {
   throw new AwsError('MessageNotInflight', 'The message is not in flight under this receipt handle');
 }
 
-export function getQueueAttributes(queue: Queue, input: Input): object {
+export function getQueueAttributes(queue: Pick<Queue, 'counts' | 'definition'>, input: Input): object {
   const { visible, inFlight, delayed } = queue.counts();
   const attributes = {
     ApproximateNumberOfMessages: String(visible),

@@ -70,7 +70,7 @@ const ACTIONS = new Map<string, Action>([
   ['GetQueueAttributes', getQueueAttributes],
 ]);
 
-function queueName(input: Input): string {
+export function queueName(input: Input): string {
   return String(input.QueueUrl).replace(/.*\//, '');
 }
 

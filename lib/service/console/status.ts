@@ -14,6 +14,7 @@ export const statusRoute: Route = defineRoute({
   reply: z.object({
     pending: z.int().describe('0 when all queued work is done.'),
     deadLetters: z.int(),
+    lagSeconds: z.number().optional().describe('How old the counts may be. Absent where they are exact.'),
     ...budgetViewSchema.shape,
   }),
   async handle({ services, game, caller }) {
@@ -26,6 +27,6 @@ export const statusRoute: Route = defineRoute({
     // Whoever is told that all is done expects the next pick to show it.
     if (pending === 0) LevelIndex.of(services.table).forget(game.uid);
     const money = services.budget && (await viewBudget(services.budget, game.name, caller.role === 'admin'));
-    return { pending, deadLetters, ...money };
+    return { pending, deadLetters, lagSeconds: services.lag.counts || undefined, ...money };
   },
 });

@@ -5,7 +5,7 @@ import { describeIssues } from '../../core/input.ts';
 import { parseMessage } from '../../core/json.ts';
 import { settleAll } from './batching.ts';
 import { digest } from './digest.ts';
-import { MAX_RECEIVES } from './environment.ts';
+import { MAX_RECEIVES, retrySeconds } from './environment.ts';
 import { MESSAGE_VERSION, toBody } from './messages.ts';
 import type { QueueName, Services } from './services.ts';
 
@@ -139,6 +139,6 @@ async function settle(services: Services, queue: QueueName, delivery: Delivery<u
   if (delivery.failure) {
     telemetry.logger.warn('Will retry', { messageId, receives, error: delivery.failure });
     // Without this a blip would hold the player for the whole visibility timeout. If it fails too, that is what happens.
-    await isolate([], () => services[queue].showAgainIn(receiptHandle, 2 ** (receives - 1)));
+    await isolate([], () => services[queue].showAgainIn(receiptHandle, retrySeconds(receives)));
   }
 }

@@ -7,6 +7,7 @@ export const ENVIRONMENT = {
   evidenceDeadLetters: 'EVIDENCE_DEAD_LETTERS_URL',
   adminSecret: 'ADMIN_SECRET_ARN',
   monthlyBudget: 'MONTHLY_BUDGET_DOLLARS',
+  localLag: 'LOCAL_LAG_SECONDS',
 } as const;
 
 /**
@@ -14,6 +15,9 @@ export const ENVIRONMENT = {
  * The queue's own redrive policy takes over one later, for a consumer that dies before it can.
  */
 export const MAX_RECEIVES = 10;
+
+/** How long a message that has failed this many times is hidden. */
+export const retrySeconds = (receives: number): number => 2 ** (receives - 1);
 
 export function readEnvironment(name: keyof typeof ENVIRONMENT): string {
   const value = process.env[ENVIRONMENT[name]];

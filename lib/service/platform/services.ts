@@ -1,3 +1,4 @@
+import type { Lag } from './lag.ts';
 import type { Queue } from './queue.ts';
 import type { Table } from './table.ts';
 import type { Telemetry } from './telemetry.ts';
@@ -10,5 +11,6 @@ export interface Services extends Record<QueueName, Queue> {
   table: Table;
   deadLetters: Record<QueueName, Queue>;
   telemetry: Telemetry;
+  lag: Lag;
   adminKey(): Promise<string>;
 }

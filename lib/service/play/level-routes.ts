@@ -10,6 +10,7 @@ import { groupBy, settleAll } from '../platform/batching.ts';
 import type { ListPage, PageRequest } from '../platform/lists.ts';
 import type { Table } from '../platform/table.ts';
 import { ScienceStore } from '../science/store/state.ts';
+import { CatalogueStore } from './store/catalogue.ts';
 import { LevelIndex } from './store/level-index.ts';
 import { type LevelEntity, LevelStore } from './store/levels.ts';
 import { LogStore } from './store/log.ts';
@@ -70,6 +71,7 @@ export const levelRoutes: Route[] = [
         ),
       );
       for (const change of changes) counts[change]++;
+      await CatalogueStore.of(table).noteEdit(game.uid);
       LevelIndex.of(table).forget(game.uid);
       return counts;
     },

@@ -17,6 +17,7 @@ import { Problem } from '../http/problem.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { settleAll } from '../platform/batching.ts';
 import { acceptanceSchema, describeAcceptance, enqueue, findUnoffered, receiptOf } from './accept.ts';
+import { pickPastLag } from './index-lag.ts';
 import { checkOutcomes, outcomeListSchema, playerReader, sortOutcomes } from './intake.ts';
 import { type LevelReader, levelReader, levelSource } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
@@ -68,7 +69,7 @@ export const nextRoute: Route = defineRoute({
     const enrolment = enrolled ?? enrol(rules, { ...request, player: id, isNew, time });
     const allowance = Allowance.of(call);
 
-    const select = async (): Promise<Selection> => {
+    const select = async (readLevel: LevelReader): Promise<Selection> => {
       const unoffered = await findUnoffered(call, fresh, allowance?.preview(fresh), readLevel);
       const arrivals = fresh.map((outcome) => ({
         outcome,
@@ -98,7 +99,7 @@ export const nextRoute: Route = defineRoute({
       return selection;
     };
 
-    const selecting = select();
+    const selecting = pickPastLag(call, readLevel, select);
     // A guest's outcomes wait for the pick, so that one write can hold both them and the offers.
     const offers = allowance && (await selecting).reply.levels;
     const sending = enqueue(call, intake, receipt, readLevel, offers);

@@ -13,6 +13,7 @@ export const PLAY_ITEMS = defineItems({
   levelEdit: { version: 1, deletion: 'child', erasure: 'names-no-player', exported: false },
   hold: { version: 2, deletion: 'child', erasure: 'names-no-player', exported: false },
   ordinals: { version: 1, deletion: 'singleton', erasure: 'names-no-player', exported: false },
+  catalogue: { version: 1, deletion: 'singleton', erasure: 'names-no-player', exported: false },
   terms: { version: 1, deletion: 'singleton', erasure: 'names-no-player', exported: false },
   erasures: { version: 1, deletion: 'singleton', erasure: 'names-no-player', exported: false },
 });
