@@ -6,9 +6,13 @@ export const MAX_ID_BYTES = 256;
 
 const encoder = new TextEncoder();
 
+export function byteLength(text: string): number {
+ return encoder.encode(text).length;
+}
+
 function fitsBytes(text: string, limit: number): boolean {
   // A UTF-16 unit takes one to three bytes, so most texts are settled without encoding them.
-  return text.length * 3 <= limit || (text.length <= limit && encoder.encode(text).length <= limit);
+  return text.length * 3 <= limit || (text.length <= limit && byteLength(text) <= limit);
 }
 
 /** Non-empty Unicode text of at most `limit` UTF-8 bytes. */

@@ -38,6 +38,8 @@ export interface Player {
   run?: Run | undefined;
   /** They play on, but move no level and teach the model nothing. */
   excluded?: true | undefined;
+  /** The service refuses their play. They are `excluded` too, for whatever is already queued. */
+  banned?: true | undefined;
   /** Absent until an outcome reports gameplay components. */
   profile?: Profile | undefined;
   /** Their record in each pool with consensus. */
@@ -60,6 +62,7 @@ export function createPlayer(rules: Rules, id: string): Player {
     skills: undefined,
     run: undefined,
     excluded: undefined,
+    banned: undefined,
     profile: undefined,
     volunteer: undefined,
     gold: undefined,
@@ -100,6 +103,7 @@ export function copyPlayer(player: Player): Player {
     skills,
     run,
     excluded,
+    banned,
     profile,
     volunteer,
     gold,
@@ -117,6 +121,7 @@ export function copyPlayer(player: Player): Player {
     skills,
     run,
     excluded,
+    banned,
     profile,
     volunteer,
     gold,

@@ -2,7 +2,7 @@ import type { Question } from './consensus/settings.ts';
 import type { Model, Rating, Terms } from './rating/model.ts';
 import { createModel } from './rating/models.ts';
 import { NO_SCIENCE, type ScienceState } from './science/state.ts';
-import { DEFAULT_POOL } from './selection/constants.ts';
+import { DEFAULT_POOL, type PolicyName } from './selection/constants.ts';
 import type { PoolSettings } from './selection/settings.ts';
 import type { SkillChain } from './selection/skills.ts';
 import type { Settings } from './settings.ts';
@@ -66,4 +66,8 @@ export function servedPools({ pools }: Pick<Rules, 'pools'>): string[] {
 /** The same, for all arms together. */
 export function allServedPools(rules: Rules): Set<string> {
   return new Set([rules, ...rules.arms.values()].flatMap(servedPools));
+}
+
+export function policyOf({ pools, questions, settings }: Rules, pool: string): PolicyName {
+  return pools.get(pool)?.policy ?? (questions.has(pool) ? 'consensus' : settings.policy);
 }

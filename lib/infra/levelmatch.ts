@@ -18,6 +18,7 @@ import {
   countMessages,
   queryIndexes,
   readSecret,
+  scanTable,
   sendTo,
   takeFrom,
   writeTable,
@@ -143,6 +144,7 @@ export class Levelmatch extends Construct {
       permissions: [
         writeTable(this.table, { deleteItems: true }),
         queryIndexes(this.table, INDEXES),
+        scanTable(this.table),
         sendTo(outcomesQueue, evidenceQueue),
         countMessages(outcomesQueue, outcomesDeadLetters, evidenceQueue, evidenceDeadLetters),
         takeFrom(outcomesDeadLetters, evidenceDeadLetters),

@@ -4,7 +4,7 @@ import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { IndexLayout } from '../service/platform/layout.ts';
 
-// CDK's own grants add Scan, every index and other calls that no function makes.
+// CDK's own grants add Scan, every index and other calls that most functions never make.
 
 export function writeTable(table: ITable, { deleteItems }: { deleteItems: boolean }): PolicyStatement {
   const actions = ['GetItem', 'BatchGetItem', 'PutItem', 'UpdateItem', 'BatchWriteItem', 'Query'];
@@ -13,6 +13,11 @@ export function writeTable(table: ITable, { deleteItems }: { deleteItems: boolea
     actions: actions.map((action) => `dynamodb:${action}`),
     resources: [table.tableArn],
   });
+}
+
+/** For the migration, which must find games that nothing lists yet. */
+export function scanTable(table: ITable): PolicyStatement {
+  return new PolicyStatement({ actions: ['dynamodb:Scan'], resources: [table.tableArn] });
 }
 
 export function queryIndexes(table: ITable, indexes: IndexLayout[]): PolicyStatement {

@@ -2,6 +2,7 @@ import { BUDGET_ITEMS } from './budget/items.ts';
 import { GAME_ITEMS } from './games/store/items.ts';
 import { GUEST_ITEMS } from './guests/items.ts';
 import { MATCHING_ITEMS } from './matching/items.ts';
+import { MIGRATION_ITEMS } from './migration/items.ts';
 import { PLAY_ITEMS } from './play/store/items.ts';
 import { REPAIR_ITEMS } from './repair/items.ts';
 import { SCIENCE_ITEMS } from './science/store/items.ts';
@@ -12,6 +13,7 @@ export const ITEMS = Object.values({
   ...GAME_ITEMS,
   ...GUEST_ITEMS,
   ...MATCHING_ITEMS,
+  ...MIGRATION_ITEMS,
   ...PLAY_ITEMS,
   ...REPAIR_ITEMS,
   ...SCIENCE_ITEMS,

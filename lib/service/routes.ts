@@ -1,5 +1,5 @@
-import { overviewRoutes } from './console/routes.ts';
-import { statusRoute } from './console/status.ts';
+import { consoleRoutes } from './console/routes.ts';
+
 import { erasureRoutes } from './erasure/routes.ts';
 import { keyRoutes } from './games/key-routes.ts';
 import { gameRoutes } from './games/routes.ts';
@@ -10,12 +10,15 @@ import { queueRoutes } from './matching/queue-routes.ts';
 import { resultRoutes } from './matching/result-routes.ts';
 import { rosterRoutes } from './matching/round-routes.ts';
 import { ticketRoutes } from './matching/ticket-routes.ts';
+
+import { migrationRoute } from './migration/routes.ts';
 import { levelRoutes } from './play/level-routes.ts';
 import { journalRoutes, logRoute } from './play/log-routes.ts';
 import { nextRoute } from './play/next.ts';
 import { reportRoute } from './play/outcomes.ts';
 import { playerRoutes } from './play/player-routes.ts';
 import { deadLetterRoutes } from './repair/dead-letter-routes.ts';
+import { restrictionRoutes } from './repair/player-routes.ts';
 import { repairRoutes } from './repair/routes.ts';
 import { gradeRoute } from './science/grade-routes.ts';
 import { scienceRoutes } from './science/routes.ts';
@@ -43,7 +46,8 @@ export const ROUTES: readonly Route[] = [
   ...groupRoutes,
   ...journalRoutes,
   ...repairRoutes,
+  ...restrictionRoutes,
   ...deadLetterRoutes,
-  ...overviewRoutes,
-  statusRoute,
+  ...consoleRoutes,
+  migrationRoute,
 ];

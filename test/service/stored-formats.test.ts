@@ -8,6 +8,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { resolveSettings } from '../../lib/core/settings.ts';
 import { startRuntime } from '../../lib/local/runtime.ts';
 import { callerFor } from '../support/caller.ts';
+import { countPools } from '../support/pools.ts';
 import { repair } from '../support/repair.ts';
 
 const FIXTURES = readdirSync('test/fixtures').filter((name) => name.startsWith('stored-'));
@@ -61,6 +62,27 @@ it.each(FIXTURES)('opens %s and plays on', async (fixture) => {
   expect(await callerFor(runtime, 'bayes', games.bayes.key).get('/players', { id: 'queued' })).toMatchObject({
     wins: 1,
   });
+});
+
+it.each(FIXTURES)('lists and counts what is in %s, unasked', async (fixture) => {
+  const { runtime, games } = await restore(fixture);
+  for (const name of Object.keys(games)) {
+    const game = callerFor(runtime, name, runtime.adminKey);
+    await game.drained();
+    const levels = await game.all('/levels');
+    const pools = (await game.get('/pools')).items.filter((pool) => pool.levels > 0);
+    expect(pools).toMatchObject(countPools(levels));
+    const listed = await Promise.all(pools.map(({ pool }) => game.all('/levels', { pool })));
+    expect(
+      listed
+        .flat()
+        .map(({ id }) => id)
+        .sort(),
+    ).toEqual(levels.map(({ id }) => id).sort());
+    expect((await game.all('/v1/games')).map((one) => one.name)).toEqual(Object.keys(games).sort());
+    const { version } = await game.patch({ seed: 99 });
+    expect(await game.post('/rollback', { version: version - 1 })).not.toMatchObject({ seed: 99 });
+  }
 });
 
 it.each(FIXTURES)('keeps the counts of %s through a rebuild, and takes consensus there', async (fixture) => {

@@ -2,12 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Calls one game's routes with one key. */
 export function callerFor(runtime, game, key) {
-  const call = async (method, path, body) => {
-    const response = await fetch(`${runtime.url}/v1/games/${game}${path}`, {
-      method,
-      headers: key ? { authorization: `Bearer ${key}` } : {},
-      body: typeof body === 'string' || body instanceof Uint8Array ? body : JSON.stringify(body),
-    });
+  const call = async (method, path, body, headers = {}) => {
+    const response = await fetch(
+      path.startsWith('/v1/') ? runtime.url + path : `${runtime.url}/v1/games/${game}${path}`,
+      {
+        method,
+        headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
+        body: typeof body === 'string' || body instanceof Uint8Array ? body : JSON.stringify(body),
+      },
+    );
     const text = await response.text();
     return { status: response.status, headers: response.headers, body: text ? JSON.parse(text) : undefined };
   };
@@ -25,6 +28,7 @@ export function callerFor(runtime, game, key) {
     get,
     post: (path, body) => succeed('POST', path, body),
     put: (settings) => succeed('PUT', '', settings),
+    patch: (patch) => succeed('PATCH', '', patch),
     withKey: (other) => callerFor(runtime, game, other),
     async all(path, query = {}) {
       const items = [];

@@ -18,7 +18,12 @@ export function assertCondition(
   item: Item | undefined,
   values: Item = {},
 ): void {
-  if (!condition || condition.split(' OR ').some((clause) => holds(clause, item, values))) return;
+  const isMet = (either: string): boolean =>
+    either
+      .replace(/^\((.*)\)$/, '$1')
+      .split(' OR ')
+      .some((clause) => holds(clause, item, values));
+  if (!condition || condition.split(' AND ').every(isMet)) return;
   throw Object.assign(new Error('The conditional request failed'), {
     name: 'ConditionalCheckFailedException',
   });

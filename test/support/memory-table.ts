@@ -4,6 +4,7 @@ import type {
   BatchWriteItemCommandInput,
   PutItemCommandInput,
   QueryCommandInput,
+  ScanCommandInput,
   UpdateItemCommandInput,
 } from '@aws-sdk/client-dynamodb';
 import { INDEXES, type IndexLayout } from '../../lib/service/platform/layout.ts';
@@ -40,6 +41,7 @@ export class MemoryTable {
     this.meter.calls++;
     if (name === 'BatchGetItemCommand') return this.#batchGet(input as BatchGetItemCommandInput);
     if (name === 'QueryCommand') return this.query(input as QueryCommandInput);
+    if (name === 'ScanCommand') return this.scan(input as ScanCommandInput);
     if (name === 'UpdateItemCommand') return this.update(input as UpdateItemCommandInput);
     if (name === 'PutItemCommand') return this.put(input as PutItemCommandInput);
     for (const { PutRequest, DeleteRequest } of (input as BatchWriteItemCommandInput).RequestItems?.table ??
@@ -74,6 +76,13 @@ export class MemoryTable {
     const item = applyUpdate(UpdateExpression, this.get(Key) ?? Key, ExpressionAttributeValues);
     this.#replace(Key, item);
     return { Attributes: item };
+  }
+
+  scan({ ExclusiveStartKey: after, Limit = 0 }: ScanCommandInput): object {
+    const keys = [...this.items.keys()].filter((key) => !after || key > keyOf(after)).sort();
+    const Items = keys.slice(0, Limit).map((key) => this.items.get(key) as Item);
+    const { pk, sk } = Items.at(-1) ?? {};
+    return { Items, LastEvaluatedKey: keys.length > Limit ? { pk, sk } : undefined };
   }
 
   ofType(type: string): Item[] {

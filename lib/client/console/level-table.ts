@@ -13,6 +13,7 @@ const BADGES = {
   tooHard: 'too hard',
   tooEasy: 'too easy',
   starved: 'starved',
+  changed: 'changed',
   retired: 'retired',
   withdrawn: 'withdrawn',
 };

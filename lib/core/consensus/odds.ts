@@ -26,3 +26,9 @@ export function scaleOdds(probability: number, ratio: number): number {
 export function oddsRatio(probability: number, base: number): number {
   return (probability * (1 - base)) / (base * (1 - probability));
 }
+
+/** By Chernoff's bound, n tries at this chance give so extreme a share with a chance of at most exp(-n × this). */
+export function divergence(share: number, chance: number): number {
+  const term = (seen: number, expected: number): number => (seen > 0 ? seen * Math.log(seen / expected) : 0);
+  return term(share, chance) + term(1 - share, 1 - chance);
+}

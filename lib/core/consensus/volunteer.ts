@@ -1,6 +1,6 @@
 import { type Crowd, viewCrowd } from './crowd.ts';
 import type { Lesson } from './lesson.ts';
-import { shrink } from './odds.ts';
+import { divergence, shrink } from './odds.ts';
 import type { Question } from './settings.ts';
 import { addLesson, mergeTallies, NO_TALLY, type Tally, type TallyLimits } from './tally.ts';
 
@@ -47,9 +47,7 @@ export function isProven(question: Question, volunteer: Volunteer | undefined): 
   const share = checked.right / checked.total;
   // Counts that have faded are rounded, so a lead of under one answer may be no lead at all.
   if ((share - chance) * checked.total < 1) return false;
-  // Chernoff's bound on the binomial tail.
-  const misses = share < 1 ? (1 - share) * Math.log((1 - share) / (1 - chance)) : 0;
-  return checked.total * (share * Math.log(share / chance) + misses) >= Math.log(PROOF_ODDS);
+  return checked.total * divergence(share, chance) >= Math.log(PROOF_ODDS);
 }
 
 /** The share of their picks that should be gold. */

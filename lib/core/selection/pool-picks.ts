@@ -1,5 +1,6 @@
 import { type Level, resultsToGo } from '../level.ts';
 import { createRandom, scramble } from '../random.ts';
+import { policyOf } from '../rules.ts';
 import type { PolicyName } from './constants.ts';
 import { exploring, mayExplore } from './exploring.ts';
 import type { Finder, Pick, Picker, Wish } from './picker.ts';
@@ -38,7 +39,7 @@ export class PoolPicker {
     this.#picker = picker;
     this.#pool = pool;
     const question = rules.questions.get(pool);
-    this.#policyName = rules.pools.get(pool)?.policy ?? (question ? 'consensus' : rules.settings.policy);
+    this.#policyName = policyOf(rules, pool);
     this.#science = question && new SciencePicker(picker, pool, question, this.#finder);
   }
 

@@ -30,7 +30,8 @@ export async function admit({ services, caller, game }: Access, { whenBudgetSpen
   if (!budget) return;
   const isGuest = caller.role === 'guest' || caller.role === 'public';
   const isExempt =
-    whenBudgetSpent === 'open' || (whenBudgetSpent === 'admin-only' && caller.role === 'admin');
+    whenBudgetSpent === 'open' ||
+    (whenBudgetSpent === 'admin-only' && ['admin', 'operator'].includes(caller.role));
   // Nothing would stop a stranger who repeats a request that is never refused, so it is not charged either.
   if (isGuest && isExempt) return;
 

@@ -25,7 +25,7 @@ async function removeOne(
 ): Promise<void> {
   const { table, evidence: queue } = services;
   const { game: name, uid } = message;
-  const current = await GameStore.of(table).get(name, Number.POSITIVE_INFINITY);
+  const current = await GameStore.of(table).latest(name);
   const game = current?.uid === uid ? current : undefined;
   const carryOn = (): Promise<void> => queue.send([{ body: record.body }]);
 

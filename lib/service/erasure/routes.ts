@@ -16,7 +16,7 @@ export const erasureRoutes: Route[] = [
     method: 'DELETE',
     path: '/players',
     summary: 'Erase a player with their log, stored yet or not. The id is refused from then on.',
-    roles: ['guest'],
+    roles: ['operator', 'guest'],
     whenBudgetSpent: 'open',
     query: z.strictObject({ id: idSchema }),
     status: 204,

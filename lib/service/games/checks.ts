@@ -41,7 +41,7 @@ async function checkLabels(table: Table, game: Game, next: Rules): Promise<void>
     const dropped = labels.find((label) => !next.questions.get(pool)?.labels.includes(label));
     if (dropped === undefined || !next.pools.has(pool)) continue;
     const [tasks, { science }] = await settleAll([
-      LevelIndex.of(table).listGroups(game.uid, pool, [...NEEDS, 'agreed', 'disputed', 'decided'], {
+      LevelIndex.of(table).listGroups(game.uid, [pool], [...NEEDS, 'agreed', 'disputed', 'decided'], {
         limit: 1,
       }),
       ScienceStore.of(table).get(game.uid, 'strong'),

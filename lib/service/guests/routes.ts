@@ -85,7 +85,7 @@ export const guestRoutes: Route[] = [
       retry('creating a guest', async () => {
         const player = newGuestId();
         const { code, hash } = mintCode(player);
-        const guest = { writes: 0, codes: [hash], links: [] };
+        const guest = { writes: 0, createdAt: Date.now(), codes: [hash], links: [] };
         const written = await GuestStore.of(call.services.table).write(call.game.uid, player, guest);
         return written ? openSession(call, player, code) : undefined;
       }),
@@ -139,7 +139,7 @@ export const guestRoutes: Route[] = [
     method: 'POST',
     path: '/signing-keys',
     summary: "Rotate the key that signs guests' tokens. Earlier tokens stay valid until they expire.",
-    roles: [],
+    roles: ['operator'],
     body: z.strictObject({
       revoke: z
         .boolean()

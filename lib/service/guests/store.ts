@@ -9,6 +9,8 @@ import type { Usage } from './usage.ts';
 export interface Guest {
   /** Counts the item's writes. */
   writes: number;
+  /** Format 1 did not say. */
+  createdAt?: number | undefined;
   /** Hashes of the recovery codes: the first, then one for each sign-in with an account. */
   codes: string[];
   /** Hashes of the accounts that are linked, or were about to be. */
@@ -41,8 +43,8 @@ export class GuestStore extends Store {
   async #byHash(uid: string, hash: string): Promise<Guest | undefined> {
     const item = await this.table.get(mainKey(GUEST_ITEMS.guest, uid, hash), 'strong');
     if (!item) return undefined;
-    const { writes, codes, links, usage, spent, spentOn } = GUEST_ITEMS.guest.open<Guest>(item);
-    return { writes, codes, links, usage, spent, spentOn };
+    const { writes, createdAt, codes, links, usage, spent, spentOn } = GUEST_ITEMS.guest.open<Guest>(item);
+    return { writes, createdAt, codes, links, usage, spent, spentOn };
   }
 
   /** Stores the write after `guest.writes`. False if someone else wrote first, or the guest was erased. */

@@ -9,8 +9,8 @@ import { Problem } from './problem.ts';
 type Headers = Record<string, string>;
 
 const PREFLIGHT_HEADERS: Headers = {
-  'access-control-allow-methods': 'GET, POST, PUT, DELETE',
-  'access-control-allow-headers': 'authorization, content-type',
+  'access-control-allow-methods': 'GET, POST, PUT, PATCH, DELETE',
+  'access-control-allow-headers': 'authorization, content-type, if-match',
   // The most that Chromium honours. Each preflight is a billed request.
   'access-control-max-age': '7200',
 };

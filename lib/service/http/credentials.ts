@@ -4,13 +4,20 @@ import type { Game } from '../games/store/games.ts';
 import type { Services } from '../platform/services.ts';
 import { Problem, type ProblemKind } from './problem.ts';
 
-export const KEY_ROLES = ['server', 'read', 'expert', 'public'] as const satisfies StoredKey['role'][];
+export const KEY_ROLES = [
+  'operator',
+  'server',
+  'read',
+  'expert',
+  'public',
+] as const satisfies StoredKey['role'][];
 export type Role = 'admin' | 'guest' | StoredKey['role'];
 
 export interface Caller {
   role: Role;
   /** What the log records as the sender. */
   key: string;
+  name?: string | undefined;
   /** The one player that a guest's token acts for. */
   player?: string;
 }
@@ -29,10 +36,10 @@ function hashKey(key: string): Buffer {
   return createHash('sha256').update(key).digest();
 }
 
-export function mintKey(role: StoredKey['role']): { key: string; stored: StoredKey } {
+export function mintKey(role: StoredKey['role'], name?: string): { key: string; stored: StoredKey } {
   const id = randomBytes(8).toString('hex');
   const key = `lm_${id}_${randomBytes(32).toString('base64url')}`;
-  return { key, stored: { id, role, hash: hashKey(key).toString('hex'), createdAt: Date.now() } };
+  return { key, stored: { id, role, name, hash: hashKey(key).toString('hex'), createdAt: Date.now() } };
 }
 
 /** Gives whom a guest's token acts for, if this game signed it and it is in date. */
@@ -60,7 +67,7 @@ export async function authenticate(
   if (id) {
     const stored = game && (await ApiKeyStore.of(services.table).get(game.uid, id));
     if (stored && timingSafeEqual(hashKey(key), Buffer.from(stored.hash, 'hex')))
-      return { role: stored.role, key: id };
+      return { role: stored.role, key: id, name: stored.name };
   } else if (timingSafeEqual(hashKey(key), hashKey(await services.adminKey()))) {
     return { role: 'admin', key: 'admin' };
   } else if (TOKEN_PATTERN.test(key)) {
@@ -71,5 +78,5 @@ export async function authenticate(
       'token-expired',
     );
   }
-  throw unauthorized('This key is not valid for this game.');
+  throw unauthorized('This key is not valid here. A key belongs to one game, and only the admin key to all.');
 }

@@ -57,19 +57,20 @@ async function answer(
   const isMatched = ({ method, path }: Route): boolean => `${method} ${path}` === event.routeKey;
   const route = features.commonRoutes.find(isMatched) ?? (await features.allRoutes()).find(isMatched);
   if (!route) return (await features.servePage(event)) ?? refuseRoute(await features.allRoutes(), event);
-  const { game: gameName } = parseInput(pathSchema, event.pathParameters);
-  const game = await GameStore.of(services.table).get(gameName);
+  const gameName = route.path.includes('{game}') ? parseInput(pathSchema, event.pathParameters).game : '';
+  const game = gameName ? await GameStore.of(services.table).get(gameName) : undefined;
   const caller = await authenticate(services, game, features.verifyToken, event.headers.authorization);
   if (caller.role !== 'admin' && !route.roles.includes(caller.role)) {
     throw new Problem('forbidden', `This needs one of these roles: ${[...route.roles, 'admin'].join(', ')}.`);
   }
-  const access = { services, caller, gameName, game };
+  const access = { services, caller, gameName, game, headers: event.headers };
 
   // `queryStringParameters` would join repeated names with commas, which an id may contain.
   const query = Object.fromEntries(new URLSearchParams(event.rawQueryString));
-  return features.admit(access, route, async () =>
-    respond(route.status, await route.run(access, query, route.body && readBody(event))),
-  );
+  return features.admit(access, route, async () => {
+    const reply = await route.run(access, query, route.body && readBody(event));
+    return respond(route.status, reply, route.replyHeaders?.(reply));
+  });
 }
 
 function readBody({ body = '', isBase64Encoded }: APIGatewayProxyEventV2): unknown {

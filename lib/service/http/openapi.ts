@@ -22,7 +22,7 @@ function converterInto(shared: Record<string, unknown>): Convert {
 }
 
 function operation(
-  { summary, roles, whenBudgetSpent, query, body, status, reply }: Route,
+  { path, summary, roles, whenBudgetSpent, query, body, status, reply }: Route,
   jsonSchema: Convert,
 ): object {
   const { properties = {}, required = [] } = query ? jsonSchema(query, 'input') : {};
@@ -30,7 +30,9 @@ function operation(
     summary,
     description: `Roles: ${[...roles, 'admin'].join(', ')}. Once the budget is spent: ${whenBudgetSpent}.`,
     parameters: [
-      { name: 'game', in: 'path', required: true, schema: jsonSchema(slugSchema, 'input') },
+      ...(path.includes('{game}')
+        ? [{ name: 'game', in: 'path', required: true, schema: jsonSchema(slugSchema, 'input') }]
+        : []),
       ...Object.entries(properties).map(([name, schema]) => ({
         name,
         in: 'query',

@@ -8,6 +8,7 @@ export const PROBLEMS = {
   'token-expired': 401,
   forbidden: 403,
   'origin-not-allowed': 403,
+  banned: 403,
   'no-such-game': 404,
   'no-such-route': 404,
   'not-found': 404,
@@ -25,12 +26,14 @@ export const PROBLEMS = {
   'round-closed': 409,
   'round-full': 409,
   erased: 410,
+  'stale-settings': 412,
   'too-large': 413,
   'guest-limit': 429,
   'guest-share-spent': 429,
   'budget-spent': 429,
   'budget-committed': 429,
   unavailable: 503,
+  migrating: 503,
 } as const;
 export type ProblemKind = keyof typeof PROBLEMS;
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { parseInput } from '../../core/input.ts';
-import type { Game } from '../games/store/games.ts';
+import { InputError, parseInput } from '../../core/input.ts';
+import { type Game, GameStore } from '../games/store/games.ts';
 import type { Services } from '../platform/services.ts';
 import type { Caller, Role } from './credentials.ts';
 import { Problem } from './problem.ts';
@@ -18,17 +18,18 @@ export interface Access {
   caller: Caller;
   gameName: string;
   game: Game | undefined;
+  headers: Record<string, string | undefined>;
 }
 
 /** All there is to know of a route. The gateway, validation, types and the OpenAPI file all come from it. */
 interface RouteSpec<Query extends z.ZodType, Body extends z.ZodType, Reply extends z.ZodType> {
-  method: 'GET' | 'PUT' | 'POST' | 'DELETE';
-  /** Below the game's own path. */
+  method: 'GET' | 'PUT' | 'PATCH' | 'POST' | 'DELETE';
+  /** Below the game's own path, unless it starts with `/v1/`. */
   path: string;
   summary: string;
-  /** The admin key may always call it, and an expert's wherever a read key may. */
+  /** The admin key may always call it, an operator's wherever a server key may, and an expert's wherever a read key may. */
   roles: readonly Role[];
-  /** Who may call it once the month's budget is spent: nobody, all its roles, or by default the admin alone. */
+  /** Who may call it once the month's budget is spent: nobody, all its roles, or by default the admin and operators. */
   whenBudgetSpent?: 'closed' | 'admin-only' | 'open';
   query?: Query;
   body?: Body;
@@ -36,6 +37,8 @@ interface RouteSpec<Query extends z.ZodType, Body extends z.ZodType, Reply exten
   status?: number;
   /** Absent for a reply with no body. */
   reply?: Reply;
+  replyHeaders?(reply: z.output<Reply>): Record<string, string>;
+
   handle(call: Call<z.output<Query>, z.output<Body>>): Promise<z.output<Reply>>;
 }
 
@@ -45,6 +48,14 @@ export interface Route extends Omit<RouteSpec<z.ZodType, z.ZodType, z.ZodType>, 
 }
 
 const GAME_PATH = '/v1/games/{game}';
+
+function withImpliedRoles(roles: readonly Role[]): Role[] {
+  return [
+    ...roles,
+    ...(roles.includes('read') ? (['expert'] as const) : []),
+    ...(roles.includes('server') ? (['operator'] as const) : []),
+  ];
+}
 
 export function defineRoute<
   Query extends z.ZodType,
@@ -57,8 +68,8 @@ export function defineRoute<
     status: 200,
     whenBudgetSpent: 'admin-only',
     ...spec,
-    roles: spec.roles.includes('read') ? [...spec.roles, 'expert'] : spec.roles,
-    path: GAME_PATH + spec.path,
+    roles: withImpliedRoles(spec.roles),
+    path: spec.path.startsWith('/v1/') ? spec.path : GAME_PATH + spec.path,
     run: (access, query, body) =>
       handle({
         ...access,
@@ -72,6 +83,13 @@ export function defineRoute<
   };
 }
 
+/** The call's game, as it stands now and not as it was cached. */
+export async function latestGame({ services, game }: Call): Promise<Game> {
+  const latest = await GameStore.of(services.table).latest(game.name);
+  if (latest?.uid !== game.uid) throw new Problem('no-such-game', 'This game has been deleted.');
+  return latest;
+}
+
 const MAX_PAGE_SIZE = 1000;
 
 export const pageQuerySchema = z.strictObject({
@@ -81,6 +99,21 @@ export const pageQuerySchema = z.strictObject({
     .optional(),
   limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(500),
 });
+
+/** A cursor that counts, such as a version or a sequence number. It is padded to pass for any other. */
+export function countCursor(count: number): string {
+  return String(count).padStart(12, '0');
+}
+
+export function isCountCursor(cursor: string): boolean {
+  return /^\d{12}$/.test(cursor);
+}
+
+export function readCountCursor(cursor: string | undefined): number {
+  if (cursor === undefined) return Infinity;
+  if (isCountCursor(cursor)) return Number(cursor);
+  throw new InputError('cursor: must be the cursor of an earlier page');
+}
 
 export function pageOf<Item extends z.ZodType>(
   item: Item,

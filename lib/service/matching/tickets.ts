@@ -9,7 +9,7 @@ import { Problem } from '../http/problem.ts';
 import { settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
 import { JournalStore } from '../play/store/journals.ts';
-import { PlayerStore } from '../play/store/players.ts';
+import { assertNotBanned, PlayerStore } from '../play/store/players.ts';
 import type { Lobby, TicketState } from './lobby.ts';
 import { Names } from './names.ts';
 import { confirmSeats, freeNoShows } from './rounds.ts';
@@ -40,13 +40,14 @@ async function describe(lobby: Lobby, entrant: Entrant): Promise<Member & { isNe
   const { table, game, settings } = lobby;
   const { player, consent: _consent, segment: _segment, ...given } = entrant;
   const usesStyle = [undefined, ...lobby.arms].some((arm) => lobby.settingsOf(arm).groupBy === 'style');
-  const [{ state }, history, style] = await settleAll([
+  const [stored, history, style] = await settleAll([
     PlayerStore.of(table).ensure(game, player),
     JournalStore.of(table).state<RoundHistory>({ game, player, kind: 'round' }),
     usesStyle ? JournalStore.of(table).state<{ group: string }>({ game, player, kind: 'group' }) : undefined,
   ]);
+  assertNotBanned(stored);
   const traits = { ...recentAverages(settings, history), style: style?.group, ...given };
-  return { player, traits, isNew: !state.sequence && !history };
+  return { player, traits, isNew: !stored.state.sequence && !history };
 }
 
 /** Enrols the player if they are due, in an experiment that compares ways of matching. */

@@ -4,6 +4,7 @@ import {
   BatchWriteItemCommand,
   PutItemCommand,
   QueryCommand,
+  ScanCommand,
   UpdateItemCommand,
   type WriteRequest,
 } from '@aws-sdk/client-dynamodb';
@@ -56,6 +57,13 @@ type Item = Record<string, AttributeValue>;
 const toItem = (attributes: object): Item =>
   marshall(attributes as Attributes, { removeUndefinedValues: true });
 const keyText = ({ pk, sk }: Key): string => `${pk} ${sk}`;
+
+function toPage({ Items = [], LastEvaluatedKey }: { Items?: Item[]; LastEvaluatedKey?: Item }): QueryPage {
+  return {
+    items: Items.map((item) => unmarshall(item)),
+    after: LastEvaluatedKey && unmarshall(LastEvaluatedKey),
+  };
+}
 
 function placeholders({ text, values }: Expression): {
   ExpressionAttributeNames: Record<string, string>;
@@ -163,11 +171,18 @@ export class Table {
       ExclusiveStartKey: after && toItem(after),
       ...placeholders(condition),
     });
-    const { Items = [], LastEvaluatedKey } = await this.#limit(() => this.#client.send(command));
-    return {
-      items: Items.map((item) => unmarshall(item)),
-      after: LastEvaluatedKey && unmarshall(LastEvaluatedKey),
-    };
+    return toPage(await this.#limit(() => this.#client.send(command)));
+  }
+
+  /** A page of the whole table. Only the migration has any use for that. */
+  async scan(limit: number, after: Attributes | undefined): Promise<QueryPage> {
+    const command = new ScanCommand({
+      TableName: this.#name,
+      ConsistentRead: true,
+      Limit: limit,
+      ExclusiveStartKey: after && toItem(after),
+    });
+    return toPage(await this.#limit(() => this.#client.send(command)));
   }
 
   /** Every page of a query. */

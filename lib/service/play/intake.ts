@@ -17,7 +17,7 @@ import type { LevelReader } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
 import { LogStore } from './store/log.ts';
 import { logId } from './store/log-ids.ts';
-import { ERASED, ERASED_REASON, type PlayerEntity, PlayerStore } from './store/players.ts';
+import { BANNED_REASON, ERASED, ERASED_REASON, type PlayerEntity, PlayerStore } from './store/players.ts';
 
 const MAX_OUTCOMES_PER_REQUEST = 100;
 
@@ -130,7 +130,7 @@ export async function sortOutcomes(
         id,
         outcome,
         record,
-        fault,
+        fault: player !== ERASED && player?.state.banned ? BANNED_REASON : fault,
         erased: player === ERASED,
         held: record !== undefined && player !== ERASED && record.sequence <= (player?.state.sequence ?? 0),
       };

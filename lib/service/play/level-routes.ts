@@ -3,40 +3,32 @@ import { checkEdits } from '../../core/catalogue.ts';
 import { type LevelView, levelViewSchema, viewLevel } from '../../core/engine/views.ts';
 import { idSchema, slugSchema } from '../../core/input.ts';
 import { type LevelEdit, levelEditSchema } from '../../core/level.ts';
-import { NEEDS, TASK_STATES, type TaskState } from '../../core/science/task.ts';
 import { Problem } from '../http/problem.ts';
 import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
+import { Migration } from '../migration/migration.ts';
 import { groupBy, settleAll } from '../platform/batching.ts';
 import type { ListPage, PageRequest } from '../platform/lists.ts';
 import type { Table } from '../platform/table.ts';
 import { ScienceStore } from '../science/store/state.ts';
 import { CatalogueStore } from './store/catalogue.ts';
+import { Census } from './store/census.ts';
 import { LevelIndex } from './store/level-index.ts';
+import { LEVEL_STATES, type LevelState, listLevels } from './store/level-lists.ts';
 import { type LevelEntity, LevelStore } from './store/levels.ts';
 import { LogStore } from './store/log.ts';
 import { TermStore } from './store/terms.ts';
 
 const MAX_LEVELS_PER_REQUEST = 500;
 
-async function listTasks(
+async function listSome(
   table: Table,
   uid: string,
-  pool: string,
-  state: TaskState,
-  request: PageRequest,
+  { pool, state, ...request }: PageRequest & { pool?: string | undefined; state?: LevelState | undefined },
 ): Promise<ListPage<LevelEntity>> {
-  const { items, cursor } = await LevelIndex.of(table).listGroups(
-    uid,
-    pool,
-    state === 'open' ? NEEDS : [state],
-    request,
-  );
-  const levels = await settleAll(items.map((id) => LevelStore.of(table).get(uid, id, 'strong')));
-  // An index lags, so the level itself has the last word.
-  return {
-    items: levels.filter((entity): entity is LevelEntity => entity?.state.level.consensus?.state === state),
-    cursor,
-  };
+  if (!pool && !state) return LevelStore.of(table).list(uid, request);
+  await Migration.of(table).require();
+  const pools = pool ? [pool] : [...(await Census.of(table).count(uid)).keys()];
+  return listLevels(table, uid, pools, state, request);
 }
 
 export const levelRoutes: Route[] = [
@@ -80,18 +72,18 @@ export const levelRoutes: Route[] = [
     method: 'GET',
     path: '/levels',
     summary:
-      "Read one level with its data, or without `id` a page of levels, or of a pool's tasks in one state.",
+      'Read one level with its data, or without `id` a page of levels: all, or those of a pool or in a state.',
     roles: ['server', 'read'],
-    query: pageQuerySchema
-      .extend({
-        id: idSchema.optional(),
-        pool: slugSchema.optional(),
-        state: z.enum(TASK_STATES).optional().describe('A task has one from its first answer on.'),
-      })
-      .refine(
-        ({ pool, state }) => (pool === undefined) === (state === undefined),
-        '`pool` and `state` go together',
-      ),
+    query: pageQuerySchema.extend({
+      id: idSchema.optional(),
+      pool: slugSchema.optional(),
+      state: z
+        .enum(LEVEL_STATES)
+        .optional()
+        .describe(
+          'Each level is `active`, `retired` or `withdrawn`. A task is `open` from its first answer on.',
+        ),
+    }),
     reply: z.union([levelViewSchema, pageOf(levelViewSchema)]),
     async handle({ services: { table }, game: { uid }, query }) {
       const levels = LevelStore.of(table);
@@ -100,10 +92,7 @@ export const levelRoutes: Route[] = [
         return viewLevel(level, data, best && !best.void ? best.record.outcome : undefined);
       };
       if (query.id === undefined) {
-        const { pool, state } = query;
-        const { items, cursor } = await (pool && state
-          ? listTasks(table, uid, pool, state, query)
-          : levels.list(uid, query));
+        const { items, cursor } = await listSome(table, uid, query);
         const views = await settleAll(items.map((entity) => view(entity)));
         // A page leaves out all data, which could make it too large.
         return {

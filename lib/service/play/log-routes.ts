@@ -1,12 +1,25 @@
 import * as z from 'zod';
 import { idSchema } from '../../core/input.ts';
-import { type OutcomeRecord, outcomeFieldsSchema } from '../../core/outcome.ts';
+import { outcomeFieldsSchema } from '../../core/outcome.ts';
 import { ratingViewSchema } from '../../core/selection/reply.ts';
 import { assertMayActFor } from '../http/credentials.ts';
-import { defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
+import {
+  countCursor,
+  defineRoute,
+  isCountCursor,
+  pageOf,
+  pageQuerySchema,
+  type Route,
+  readCountCursor,
+} from '../http/route.ts';
+import { Migration } from '../migration/migration.ts';
+import type { ListPage, PageRequest } from '../platform/lists.ts';
+import type { Table } from '../platform/table.ts';
 import { JOURNAL_KINDS, JournalStore } from './store/journals.ts';
-import { LogStore } from './store/log.ts';
-import { PlayerStore } from './store/players.ts';
+import { type LogEntry, LogStore } from './store/log.ts';
+import { SHORT_LOG } from './store/log-ids.ts';
+import { LogOrder } from './store/log-order.ts';
+import { type PlayerEntity, PlayerStore } from './store/players.ts';
 
 const loggedOutcomeSchema = outcomeFieldsSchema.extend({
   sequence: z.int().describe("1 for the player's first outcome."),
@@ -30,7 +43,9 @@ const loggedOutcomeSchema = outcomeFieldsSchema.extend({
   void: z.boolean().optional().describe('A rebuild leaves it out.'),
 });
 
-function viewRecord(record: OutcomeRecord, isGuest: boolean): z.output<typeof loggedOutcomeSchema> {
+export type LoggedOutcome = z.output<typeof loggedOutcomeSchema>;
+
+function viewEntry({ record, void: isVoid }: LogEntry, isGuest: boolean): LoggedOutcome {
   const {
     outcome,
     receivedAt,
@@ -48,6 +63,7 @@ function viewRecord(record: OutcomeRecord, isGuest: boolean): z.output<typeof lo
     ...rest,
     receivedAt: new Date(receivedAt).toISOString(),
     rated: moves !== 'neither',
+    void: isVoid,
   };
   // A guest is not told how far they are believed, nor what a task's answer is.
   return isGuest
@@ -55,10 +71,34 @@ function viewRecord(record: OutcomeRecord, isGuest: boolean): z.output<typeof lo
     : Object.assign(view, { counts, verdict, excluded, weight: vote?.weight });
 }
 
+async function readLog(
+  table: Table,
+  uid: string,
+  player: PlayerEntity,
+  request: PageRequest,
+): Promise<ListPage<LogEntry>> {
+  const { sequence } = player.state;
+  // Until the migration has ended, a long log can be read only in the order in which it is stored.
+  const isInOrder = request.cursor
+    ? isCountCursor(request.cursor)
+    : sequence <= SHORT_LOG || (await Migration.of(table).isDone());
+  if (!isInOrder) {
+    const { items, cursor } = await LogStore.of(table).entries(uid, player, request);
+    return { items: items.sort((a, b) => a.record.sequence - b.record.sequence), cursor };
+  }
+  const high = Math.min(readCountCursor(request.cursor), sequence);
+  const low = Math.max(1, high - request.limit + 1);
+  return {
+    items: high < low ? [] : await LogOrder.of(table).between(uid, player, low, high),
+    cursor: low > 1 ? countCursor(low - 1) : undefined,
+  };
+}
+
 export const logRoute: Route = defineRoute({
   method: 'GET',
   path: '/outcomes',
-  summary: "Read a page of a player's log. Each page is sorted by `sequence`, but pages are in no order.",
+  summary:
+    "Read a player's latest outcomes, in the order that they were rated. The cursor leads to earlier ones.",
   roles: ['server', 'read', 'guest'],
   query: pageQuerySchema.extend({ player: idSchema }),
   reply: pageOf(loggedOutcomeSchema),
@@ -66,8 +106,8 @@ export const logRoute: Route = defineRoute({
     assertMayActFor(caller, query.player);
     const player = await PlayerStore.of(table).find(game.uid, query.player);
     if (!player) return { items: [] };
-    const { items, cursor } = await LogStore.of(table).list(game.uid, player, query);
-    return { items: items.map((record) => viewRecord(record, caller.role === 'guest')), cursor };
+    const { items, cursor } = await readLog(table, game.uid, player, query);
+    return { items: items.map((entry) => viewEntry(entry, caller.role === 'guest')), cursor };
   },
 });
 

@@ -22,7 +22,7 @@ import { checkOutcomes, outcomeListSchema, playerReader, sortOutcomes } from './
 import { type LevelReader, levelReader, levelSource } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
 import { playerMessage } from './store/messages.ts';
-import { ERASED, ERASED_REASON } from './store/players.ts';
+import { assertNotBanned, ERASED, ERASED_REASON } from './store/players.ts';
 import { TermStore } from './store/terms.ts';
 
 /** For a level that its first outcome has yet to add. No stored level has it. */
@@ -62,6 +62,7 @@ export const nextRoute: Route = defineRoute({
       ...submitted.valid.slice(-1).map(({ outcome }) => readLevel(outcome.level)),
     ]);
     if (stored === ERASED) throw new Problem('erased', ERASED_REASON);
+    assertNotBanned(stored);
 
     const { fresh } = intake;
     const time = receipt.receivedAt;

@@ -1,6 +1,6 @@
 import { restate } from '../../core/engine/rebuild.ts';
 import { applyToLevel, isCountedAnswer, learnTerms } from '../../core/engine/steps.ts';
-import type { Level } from '../../core/level.ts';
+import { countedResults, type Level } from '../../core/level.ts';
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import type { Rules } from '../../core/rules.ts';
 import { learnScience } from '../../core/science/votes.ts';
@@ -19,6 +19,7 @@ import { type LevelEntity, LevelStore, type StoredLevel } from './store/levels.t
 import { LogStore } from './store/log.ts';
 import { logId, playerHashOf } from './store/log-ids.ts';
 import { type EvidenceMessage, evidenceMessageSchema } from './store/messages.ts';
+import { withResults } from './store/pool-counts.ts';
 import { type LearnedRules, TermStore } from './store/terms.ts';
 import { TombstoneStore } from './store/tombstones.ts';
 
@@ -141,6 +142,7 @@ async function rateLevel(
   };
   const seals = createSeals(table, uid);
   let latest = given;
+  let counted: LevelEntity | undefined;
 
   const side: Side<StoredLevel, number, LevelInput> = {
     capacity: LAST_CAPACITY,
@@ -174,7 +176,10 @@ async function rateLevel(
         );
       }
       const position = state.position + 1;
-      return { state: { ...state, level, position }, mark: position };
+      const isTask = level.gold === undefined && (level.consensus ?? level.retireAfter) !== undefined;
+      const gained = isTask ? countedResults(level) - countedResults(state.level) : 0;
+      const pace = withResults(state.pace, gained, record.receivedAt);
+      return { state: { ...state, level, position, pace }, mark: position };
     },
     async write(entity) {
       await AnswerStore.of(table).add(uid, id, answers.splice(0));
@@ -182,12 +187,13 @@ async function rateLevel(
       if (!written && given) throw new Error('Someone else wrote the level first');
       if (!written) return false;
       seals.noteWrite(entity);
-      latest = entity;
+      latest = counted = entity;
       return true;
     },
   };
 
   const { marks, applied } = await fold(side, inputs);
+  if (latest && latest !== counted) await LevelStore.of(table).count(uid, latest);
   await seals.markAll(
     [...marks].filter(([entry]) => unlogged.has(entry)),
     writeMark,

@@ -27,7 +27,8 @@ import { rateLevelAtOnce } from './rate-levels.ts';
 import { ErasureEpoch } from './store/epoch.ts';
 import { type LevelEntity, LevelStore } from './store/levels.ts';
 import { LogStore } from './store/log.ts';
-import { logId } from './store/log-ids.ts';
+import { logId, SHORT_LOG } from './store/log-ids.ts';
+import { LogOrder } from './store/log-order.ts';
 import { evidenceMessages, type PlayerMessage, playerMessageSchema } from './store/messages.ts';
 import { currentPlayer, ERASED, PlayerStore } from './store/players.ts';
 import { type LearnedRules, TermStore } from './store/terms.ts';
@@ -93,6 +94,8 @@ async function rateGame(
               if (!input.outcome.lesson && !sameOutcome(record.outcome, input.outcome))
                 rejectOutcome(input.delivery, input.outcome, CONFLICT_REASON);
             }
+            if ([...marks.values()].some(({ sequence }) => sequence === SHORT_LOG + 1))
+              await outgrowShortLog(batch, player);
             return applied.size;
           },
         ),
@@ -110,6 +113,11 @@ async function rateGame(
     () => services.evidence.send(evidenceMessages(game, records, aliveIn)),
   );
   return sum(counts);
+}
+
+async function outgrowShortLog({ table, game: { uid } }: Batch, id: string): Promise<void> {
+  const player = await PlayerStore.of(table).find(uid, id);
+  if (player) await LogOrder.of(table).outgrow(uid, player);
 }
 
 function rejectOutcome(delivery: Delivery<PlayerMessage>, outcome: unknown, reason: string): void {

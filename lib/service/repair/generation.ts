@@ -10,7 +10,7 @@ import type { Subject } from './subjects.ts';
  * Each write here is conditional and leaves `last`, the marks and the count of outcomes alone, so the fold
  * applies a new outcome once, to whichever generation it finds.
  */
-export class Migration<State, Mark, Ratings> {
+export class Changeover<State, Mark, Ratings> {
   readonly #store: RebuildStore;
   readonly #subject: Subject<State, Mark, Ratings>;
   readonly #uid: string;
@@ -40,7 +40,11 @@ export class Migration<State, Mark, Ratings> {
     const staged = await this.#store.snapshot<Ratings>(this.#address(id, 'staged'));
     const adopted = await retry('entering a generation', async () => {
       const entity = await subject.read(id);
-      if (!entity || (entity.generation ?? 0) >= generation) return entity ?? null;
+      if (!entity) return null;
+      if ((entity.generation ?? 0) >= generation) {
+        await subject.finishWrite?.(entity);
+        return entity;
+      }
       const count = subject.count(entity.state);
       const owed = count > (staged?.count ?? 0) ? { after: staged?.through ?? 0, upTo: count } : undefined;
       // If the write below loses a race, this is still a true snapshot of the generation that is being left.
@@ -61,8 +65,10 @@ export class Migration<State, Mark, Ratings> {
     const subject = this.#subject;
     await retry('catching up', async () => {
       const entity = await subject.read(id);
-      if (entity?.generation !== this.#generation || !entity.owed || entity.owed.after >= through)
+      if (entity?.generation !== this.#generation || !entity.owed || entity.owed.after >= through) {
+        if (entity) await subject.finishWrite?.(entity);
         return true;
+      }
       const { after, upTo } = entity.owed;
       const due = entries.filter(({ order }) => order > after && order <= Math.min(through, upTo));
       const state = await subject.catchUp(

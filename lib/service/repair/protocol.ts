@@ -17,6 +17,8 @@ export interface ListedPlayer {
   sequence: number;
   /** The sequence number up to which the generation asked about was staged. */
   covered: number;
+  /** Only if it was asked for, and they are a guest. */
+  guest?: { createdAt?: number | undefined } | undefined;
   owed?: Owed | undefined;
 }
 

@@ -2,11 +2,9 @@ import * as z from 'zod';
 import { idSchema } from '../../core/input.ts';
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import { settingsSchema } from '../../core/settings.ts';
-import { type Game, GameStore } from '../games/store/games.ts';
-import { Problem } from '../http/problem.ts';
-import { type Call, defineRoute, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
+import { GuestStore } from '../guests/store.ts';
+import { defineRoute, latestGame, pageOf, pageQuerySchema, type Route } from '../http/route.ts';
 import { memoize, settleAll } from '../platform/batching.ts';
-import { retry } from '../platform/retry.ts';
 import { LevelStore } from '../play/store/levels.ts';
 import { LogStore } from '../play/store/log.ts';
 import { logId } from '../play/store/log-ids.ts';
@@ -40,21 +38,15 @@ function viewRun({ terms: _, epoch: __, ...run }: Run): z.output<typeof runSchem
   return run;
 }
 
-async function uncachedGame({ services, game }: Call): Promise<Game> {
-  const latest = await GameStore.of(services.table).get(game.name, Number.POSITIVE_INFINITY);
-  if (latest?.uid !== game.uid) throw new Problem('no-such-game', 'This game has been deleted.');
-  return latest;
-}
-
 const rebuildRoutes: Route[] = [
   defineRoute({
     method: 'GET',
     path: '/rebuild',
     summary: 'Read the generation in force, and the latest rebuild.',
-    roles: [],
+    roles: ['operator'],
     reply: z.object({ generation: z.int(), run: runSchema.optional(), settings: settingsSchema }),
     async handle(call) {
-      const game = await uncachedGame(call);
+      const game = await latestGame(call);
       const { run } = await RebuildStore.of(call.services.table).run(game.uid);
       return {
         generation: game.generation?.number ?? 0,
@@ -67,10 +59,11 @@ const rebuildRoutes: Route[] = [
     method: 'POST',
     path: '/rebuild',
     summary: `${FOR_THE_CLI} take one step of a rebuild.`,
-    roles: [],
+    roles: ['operator'],
     body: stepSchema,
     reply: runSchema,
-    handle: async (call) => viewRun(await takeStep(call.services, await uncachedGame(call), call.body)),
+    handle: async (call) =>
+      viewRun(await takeStep(call.services, await latestGame(call), call.body, call.caller)),
   }),
 ];
 
@@ -79,16 +72,26 @@ const readingRoutes: Route[] = [
     method: 'GET',
     path: '/repair/players',
     summary: `${FOR_THE_CLI} list players.`,
-    roles: [],
-    query: pageQuerySchema.extend({ generation: z.coerce.number().int().optional() }),
+    roles: ['operator'],
+    query: pageQuerySchema.extend({
+      generation: z.coerce.number().int().optional(),
+      guests: z.stringbool().optional(),
+    }),
     reply: pageOf(z.unknown()),
-    async handle({ services: { table }, game: { uid }, query: { generation, ...page } }) {
+    async handle({ services: { table }, game: { uid }, query: { generation, guests, ...page } }) {
       const { items, cursor } = await PlayerStore.of(table).list(uid, page);
       const listed = items.map(async ({ state: { id, sequence }, owed }): Promise<ListedPlayer> => {
         const staged = generation
           ? await RebuildStore.of(table).snapshot({ type: 'player', uid, id, slot: 'staged', generation })
           : undefined;
-        return { id, sequence, covered: staged?.through ?? 0, owed };
+        const guest = guests ? await GuestStore.of(table).get(uid, id) : undefined;
+        return {
+          id,
+          sequence,
+          covered: staged?.through ?? 0,
+          owed,
+          guest: guest && { createdAt: guest.createdAt },
+        };
       });
       return { items: await settleAll(listed), cursor };
     },
@@ -97,7 +100,7 @@ const readingRoutes: Route[] = [
     method: 'GET',
     path: '/repair/levels',
     summary: `${FOR_THE_CLI} list levels.`,
-    roles: [],
+    roles: ['operator'],
     query: pageQuerySchema.extend({
       voidsBefore: z.coerce
         .number()
@@ -126,7 +129,7 @@ const readingRoutes: Route[] = [
     method: 'POST',
     path: '/repair/logs',
     summary: `${FOR_THE_CLI} read a page each of several players' logs.`,
-    roles: [],
+    roles: ['operator'],
     body: z.strictObject({ reads: logReadsSchema }),
     reply: z.object({ pages: z.array(z.unknown()) }),
     async handle({ services: { table }, game: { uid }, body }) {
@@ -149,7 +152,7 @@ const voidRoutes: Route[] = [
     method: 'POST',
     path: '/repair/void',
     summary: 'Flag outcomes as void, or clear the flag. Ratings change at the next rebuild.',
-    roles: [],
+    roles: ['operator'],
     body: z.strictObject({
       outcomes: z.array(z.strictObject({ player: idSchema, id: idSchema })).max(MAX_PER_STEP),
       void: z.boolean(),
@@ -160,7 +163,7 @@ const voidRoutes: Route[] = [
         services: { table },
         body,
       } = call;
-      const { uid, generation } = await uncachedGame(call);
+      const { uid, generation } = await latestGame(call);
       const readPlayer = memoize((id) => PlayerStore.of(table).find(uid, id));
       await settleAll(
         body.outcomes.map(async (outcome) => {
@@ -170,28 +173,6 @@ const voidRoutes: Route[] = [
         }),
       );
     },
-  }),
-  defineRoute({
-    method: 'POST',
-    path: '/repair/exclude',
-    summary: 'Exclude a player, who then plays on but moves no level, or include them again.',
-    roles: [],
-    body: z.strictObject({ player: idSchema, excluded: z.boolean() }),
-    reply: z.object({ outcomes: z.int().describe('How many the player has so far.') }),
-    handle: ({ services: { table }, game, body }) =>
-      retry('excluding a player', async () => {
-        const excluded = body.excluded || undefined;
-        const entity = await PlayerStore.of(table).ensure(game, body.player);
-        const { writes, state } = entity;
-        const done =
-          state.excluded === excluded ||
-          (await PlayerStore.of(table).write(game.uid, {
-            ...entity,
-            writes: writes + 1,
-            state: { ...state, excluded },
-          }));
-        return done ? { outcomes: state.sequence } : undefined;
-      }),
   }),
 ];
 

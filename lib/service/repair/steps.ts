@@ -1,5 +1,6 @@
 import { resolveSettings } from '../../core/settings.ts';
 import { type Game, GameStore } from '../games/store/games.ts';
+import type { Caller } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import { settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
@@ -8,7 +9,7 @@ import type { Table } from '../platform/table.ts';
 import { ErasureEpoch } from '../play/store/epoch.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
 import { TermStore } from '../play/store/terms.ts';
-import { Migration } from './generation.ts';
+import { Changeover } from './generation.ts';
 import type { Step } from './protocol.ts';
 import { RebuildStore, type Run } from './store.ts';
 import { levelSubject, playerSubject } from './subjects.ts';
@@ -16,10 +17,10 @@ import { levelSubject, playerSubject } from './subjects.ts';
 type StepOf<Name> = Extract<Step, { step: Name }>;
 
 /** Takes one step of a rebuild, and gives the run as it then stands. `game` must not come from a cache. */
-export async function takeStep(services: Services, game: Game, step: Step): Promise<Run> {
+export async function takeStep(services: Services, game: Game, step: Step, caller: Caller): Promise<Run> {
   const { table } = services;
   if (step.step === 'begin') return begin(table, game, step);
-  if (step.step === 'flip') return flip(table, game, step);
+  if (step.step === 'flip') return flip(table, game, step, caller);
   if (step.step === 'finish') {
     return changeRun(table, game, (stored) => ({ ...flipped(game, stored, step), phase: 'done' }));
   }
@@ -32,10 +33,10 @@ export async function takeStep(services: Services, game: Game, step: Step): Prom
   const run = staging ? current(stored, step) : flipped(game, stored, step);
   if (staging && run.phase !== 'staging')
     throw new Problem('rebuild-conflict', 'step: this rebuild has been flipped');
-  const migration =
+  const changeover =
     step.type === 'player'
-      ? new Migration(RebuildStore.of(table), playerSubject(table, game, rules), game.uid, run.generation)
-      : new Migration(
+      ? new Changeover(RebuildStore.of(table), playerSubject(table, game, rules), game.uid, run.generation)
+      : new Changeover(
           RebuildStore.of(table),
           levelSubject(services, game, rules, run),
           game.uid,
@@ -43,13 +44,13 @@ export async function takeStep(services: Services, game: Game, step: Step): Prom
         );
 
   if (step.step === 'stage') {
-    await settleAll(step.items.map(({ id, ...snapshot }) => migration.stage(id, snapshot)));
+    await settleAll(step.items.map(({ id, ...snapshot }) => changeover.stage(id, snapshot)));
   } else if (step.step === 'restore') {
-    await settleAll(step.items.map((id) => migration.restore(id, game.generation?.number ?? 0)));
+    await settleAll(step.items.map((id) => changeover.restore(id, game.generation?.number ?? 0)));
   } else if (step.step === 'adopt') {
-    await settleAll(step.items.map((id) => migration.adopt(id)));
+    await settleAll(step.items.map((id) => changeover.adopt(id)));
   } else {
-    await settleAll(step.items.map((arrears) => migration.catchUp(arrears)));
+    await settleAll(step.items.map((arrears) => changeover.catchUp(arrears)));
   }
   LevelIndex.of(table).forget(game.uid);
   return run;
@@ -100,12 +101,16 @@ async function begin(table: Table, game: Game, { undo, model }: StepOf<'begin'>)
 }
 
 /** The run commits first, so that nothing can take over from it once the game points at it. */
-async function flip(table: Table, game: Game, step: StepOf<'flip'>): Promise<Run> {
+async function flip(table: Table, game: Game, step: StepOf<'flip'>, caller: Caller): Promise<Run> {
   const run = await changeRun(table, game, (stored) => {
     const own = current(stored, step);
     return own.phase === 'staging' ? { ...own, phase: 'switching', terms: step.terms ?? own.terms } : own;
   });
   const { rules } = await TermStore.of(table).rulesOf(game, 'strong');
-  await GameStore.of(table).flip(game, run, rules.terms);
+  await GameStore.of(table).flip(game, run, rules.terms, {
+    by: caller.key,
+    byName: caller.name,
+    note: run.undo ? 'Undid a rebuild' : 'Rebuilt the ratings',
+  });
   return run;
 }

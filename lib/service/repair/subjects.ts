@@ -41,6 +41,8 @@ export interface Subject<State, Mark, Ratings> {
   count(state: State): number;
   ratings(state: State): Ratings;
   withRatings(entity: Entity<State, Mark>, ratings: Ratings | undefined): Promise<State>;
+  /** For a step that finds its write made: does what `write` would have done after it. */
+  finishWrite?(entity: Entity<State, Mark>): Promise<void>;
   /** Does what is left once it is in the generation. It may be called again. */
   afterAdopting?(entity: Entity<State, Mark>): Promise<void>;
   /** Makes sure that reading the logs will find all that the entity has applied. */
@@ -109,6 +111,7 @@ export function levelSubject(
     type: 'level',
     read: (id) => LevelStore.of(table).get(uid, id, 'strong'),
     write: (entity) => LevelStore.of(table).write(uid, entity),
+    finishWrite: (entity) => LevelStore.of(table).count(uid, entity),
     count: ({ position }) => position,
     ratings: ({ level }) => levelRatings(level),
     async withRatings(entity, ratings) {

@@ -22,7 +22,7 @@ import { Problem } from '../http/problem.ts';
 import { type Call, defineRoute, type Route } from '../http/route.ts';
 import { settleAll } from '../platform/batching.ts';
 import { JournalStore } from '../play/store/journals.ts';
-import { PlayerStore } from '../play/store/players.ts';
+import { assertNotBanned, PlayerStore } from '../play/store/players.ts';
 
 interface Known {
   stored: Player | undefined;
@@ -34,7 +34,7 @@ async function lookUp({ services: { table }, game }: Call, player: string): Prom
     PlayerStore.of(table).unlessErased(game.uid, player),
     readEnrolment(table, game, player),
   ]);
-
+  assertNotBanned(stored);
   return { stored: stored?.state, enrolled };
 }
 

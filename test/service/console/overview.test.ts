@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { compileRules } from '../../../lib/core/compile-rules.ts';
 import { createLevel } from '../../../lib/core/level.ts';
 import { resolveSettings } from '../../../lib/core/settings.ts';
-import { createFlagger } from '../../../lib/service/console/figures.ts';
+import { createFlagger } from '../../../lib/service/console/flags.ts';
 import { useService } from '../../support/service.ts';
 
 const service = useService();

@@ -131,7 +131,7 @@ it('never overfills a round or seats a player twice, whatever fails', { timeout:
 
     await world.call('DELETE', '');
     await world.finish();
-    expect([...world.table.items.values()].map(({ type }) => type.S)).toEqual(['settings']);
+    expect([...world.table.items.values()].map(({ type }) => type.S)).toEqual(['migration', 'settings']);
   }
   expect(Math.min(kills, seatings)).toBeGreaterThan(SCHEDULES);
 });

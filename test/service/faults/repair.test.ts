@@ -252,7 +252,7 @@ describe('with time for one page in each invocation', () => {
     await world.run(insist(world, 'DELETE', '/players?id=p1'));
     await world.run(insist(world, 'DELETE', ''));
     await world.finish();
-    const left = [...world.table.items.values()].filter(({ type }) => type.S !== 'budget');
+    const left = [...world.table.items.values()].filter(({ type }) => !['budget', 'migration'].includes(type.S));
     expect(left).toMatchObject([{ type: { S: 'settings' } }]);
   });
 });

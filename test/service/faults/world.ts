@@ -1,11 +1,14 @@
 // Runs the real handlers against a table and queues whose every step is ordered, and broken, by one seed.
 // The queues have no group locks and no deduplication, so the fold gets no help from them.
 import { setImmediate as settle } from 'node:timers/promises';
+import { expect } from 'vitest';
+import { viewLevel } from '../../../lib/core/engine/views.ts';
 import { createRandom } from '../../../lib/core/random.ts';
 import { createApi } from '../../../lib/service/api.ts';
 import { createRateLevels, createRatePlayers } from '../../../lib/service/consumers.ts';
 import { createServices } from '../../../lib/service/wiring.ts';
 import { keyOf, MemoryTable } from '../../support/memory-table.ts';
+import { countPools } from '../../support/pools.ts';
 
 // The handlers import these on first use, which would take a number of turns that no seed fixes.
 await Promise.all([
@@ -100,6 +103,14 @@ export class World {
     await this.run(Promise.resolve());
     for (const body of this.delayed.splice(0)) this.enqueue('evidenceQueue', body);
     await this.run(Promise.resolve());
+    await this.#checkPools();
+  }
+
+  /** Whatever has happened, the pools' counts are now those of the stored levels. */
+  async #checkPools() {
+    const { body } = await this.run(this.request('GET', '/pools'));
+    const levels = this.table.ofType('level').map((item) => viewLevel(JSON.parse(item.state.S).level));
+    expect((body.items ?? []).filter((pool) => pool.levels > 0)).toMatchObject(countPools(levels));
   }
 
   /** Puts back the dead letters that the queue itself gave up on. */
@@ -236,7 +247,12 @@ export class World {
     await this.#turn();
     if (name === 'ChangeMessageVisibilityCommand') return {};
     if (name === 'GetQueueAttributesCommand') return { Attributes: {} };
-    const operation = { PutItemCommand: 'put', UpdateItemCommand: 'update', QueryCommand: 'query' }[name];
+    const operation = {
+      PutItemCommand: 'put',
+      UpdateItemCommand: 'update',
+      QueryCommand: 'query',
+      ScanCommand: 'scan',
+    }[name];
     return this.table[operation](input);
   }
 }

@@ -15,13 +15,23 @@ const OUTCOME = { id: '1', level: 'a', result: 'win' };
  * A route that guests may call also needs `about`: the query and body of a request that concerns a guest.
  */
 const ACCESS = {
-  'PUT ': { roles: [] },
+  'PUT ': { roles: ['operator'] },
+  'PATCH ': { roles: ['operator'] },
+  'POST /rollback': { roles: ['operator'] },
+  'POST /repair/ban': { roles: ['operator'] },
+  'GET /v1/games': { roles: [] },
+  'POST /v1/migration': { roles: [] },
+  'GET /versions': { roles: ['server', 'read'] },
+  'GET /keys/current': { roles: ['server', 'read'] },
+  'GET /pools': { roles: ['server', 'read'] },
+  'GET /suspects': { roles: ['server', 'read'] },
+  'GET /overview/experiment': { roles: ['server', 'read'] },
   'GET ': { roles: ['server', 'read'] },
   'DELETE ': { roles: [] },
-  'POST /keys': { roles: [] },
-  'GET /keys': { roles: [] },
-  'DELETE /keys': { roles: [] },
-  'POST /signing-keys': { roles: [] },
+  'POST /keys': { roles: ['operator'] },
+  'GET /keys': { roles: ['operator'] },
+  'DELETE /keys': { roles: ['operator'] },
+  'POST /signing-keys': { roles: ['operator'] },
   'POST /guests': { roles: ['public'] },
   'POST /guests/tokens': { roles: ['public'] },
   'POST /guests/links': {
@@ -37,7 +47,7 @@ const ACCESS = {
   'GET /outcomes': { roles: ['server', 'read', 'guest'], about: ({ player }) => [`?player=${player}`] },
   'POST /next': { roles: ['server', 'guest'], about: ({ player }) => ['', { player }] },
   'GET /players': { roles: ['server', 'read', 'guest'], about: ({ player }) => [`?id=${player}`] },
-  'DELETE /players': { roles: ['guest'], about: ({ player }) => [`?id=${player}`] },
+  'DELETE /players': { roles: ['operator', 'guest'], about: ({ player }) => [`?id=${player}`] },
   'POST /grades': { roles: ['server'] },
   'GET /answers': { roles: ['server', 'read'] },
   'POST /decisions': { roles: ['server', 'expert'] },
@@ -68,13 +78,13 @@ const ACCESS = {
   'GET /tickets': { roles: ['server', 'read', 'guest'], about: ({ player }) => [`?player=${player}`] },
   'DELETE /tickets': { roles: ['server', 'guest'], about: ({ player }) => [`?player=${player}`] },
   'GET /overview': { roles: ['server', 'read'] },
-  'GET /rebuild': { roles: [] },
-  'POST /rebuild': { roles: [] },
-  'GET /repair/levels': { roles: [] },
-  'GET /repair/players': { roles: [] },
-  'POST /repair/exclude': { roles: [] },
-  'POST /repair/logs': { roles: [] },
-  'POST /repair/void': { roles: [] },
+  'GET /rebuild': { roles: ['operator'] },
+  'POST /rebuild': { roles: ['operator'] },
+  'GET /repair/levels': { roles: ['operator'] },
+  'GET /repair/players': { roles: ['operator'] },
+  'POST /repair/exclude': { roles: ['operator'] },
+  'POST /repair/logs': { roles: ['operator'] },
+  'POST /repair/void': { roles: ['operator'] },
   'POST /dead-letters': { roles: [] },
   'POST /dead-letters/release': { roles: [] },
   'GET /status': { roles: ['server', 'read'] },
@@ -91,6 +101,7 @@ async function gameWithCredentials(settings) {
   const keyOf = async (role) => (await game.post('/keys', { role })).key;
   const [guest, neighbour] = [await newGuest(), await newGuest()];
   const credentials = {
+    operator: await keyOf('operator'),
     server: await keyOf('server'),
     read: await keyOf('read'),
     expert: await keyOf('expert'),
@@ -137,15 +148,18 @@ it.each(Object.entries(ACCESS))('%s lets in exactly its roles', async (route, { 
     ),
   };
   for (const [kind, key] of Object.entries(invalid)) expect(await statusWith(key), kind).toBe(401);
-  expect(await statusWith(neighbour.token), "another player's token").toBe(403);
+  // A game's credentials mean nothing on a route that is of no game.
+  const refused = path.startsWith('/v1/') ? 401 : 403;
+  expect(await statusWith(neighbour.token), "another player's token").toBe(refused);
 
   // Without `about` the request is empty, so a route that lets the caller in may still answer 400.
   const admitted = [200, 201, 202, 204, ...(about ? [] : [400])];
+  const holds = (role) =>
+    roles.includes(role) ||
+    (role === 'expert' && roles.includes('read')) ||
+    (role === 'operator' && roles.includes('server'));
   for (const [role, key] of Object.entries(credentials))
-    expect(
-      roles.includes(role) || (role === 'expert' && roles.includes('read')) ? admitted : [403],
-      role,
-    ).toContain(await statusWith(key));
+    expect(holds(role) ? admitted : [refused], role).toContain(await statusWith(key));
   expect(admitted, 'admin').toContain(await statusWith(service.runtime.adminKey));
 });
 

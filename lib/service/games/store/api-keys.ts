@@ -6,7 +6,8 @@ import { GAME_ITEMS } from './items.ts';
 
 export interface StoredKey {
   id: string;
-  role: 'server' | 'read' | 'expert' | 'public';
+  name?: string | undefined;
+  role: 'operator' | 'server' | 'read' | 'expert' | 'public';
   /** SHA-256 of the whole key, in hex. The key itself is never stored. */
   hash: string;
   createdAt: number;

@@ -2,15 +2,20 @@ import { randomBytes } from 'node:crypto';
 import type { Terms } from '../../../core/rating/model.ts';
 import { compileOwnRules, type Rules } from '../../../core/rules.ts';
 import type { Settings } from '../../../core/settings.ts';
+import { settleAll } from '../../platform/batching.ts';
 import { createCache } from '../../platform/cache.ts';
+import { LIST_INDEX } from '../../platform/layout.ts';
+import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { retry } from '../../platform/retry.ts';
 import { CACHE_MS, Store } from '../../platform/store.ts';
-import type { Key } from '../../platform/table.ts';
+import type { Attributes, Key } from '../../platform/table.ts';
 import { GAME_ITEMS } from './items.ts';
 
 export function gamePartition(name: string): string {
   return `game#${name}`;
 }
+
+const nameOf = (pk: string): string => pk.slice(gamePartition('').length);
 
 export function settingsKey(name: string, version: number): Key {
   return { pk: gamePartition(name), sk: `settings#${String(version).padStart(10, '0')}` };
@@ -53,13 +58,31 @@ export function isOfEarlierModel({ generation }: Game, record: { settings: numbe
 }
 
 /** One immutable version of a game's settings. The highest is in force; one without settings is a deletion. */
-interface SettingsItem {
+interface SettingsItem extends Authorship {
   number: number;
   uid?: string;
   settings?: string;
-
   generation?: string | undefined;
+  /** Puts a game's first version in the list of games. */
+  list?: string | undefined;
 }
+
+/** Who made a version of the settings, and why. Format 1 did not say. */
+export interface Authorship {
+  /** The id of their key. */
+  by?: string | undefined;
+  byName?: string | undefined;
+  note?: string | undefined;
+}
+
+export interface SettingsVersion extends Authorship {
+  version: number;
+  createdAt: number;
+  settings: Settings;
+}
+
+/** The list index's partition of games. */
+const GAMES = 'games';
 
 async function resolveRules(settings: Settings, version: number): Promise<Rules> {
   return (await import('./resolve-rules.ts')).resolveRules(settings, version);
@@ -88,21 +111,91 @@ export class GameStore extends Store {
     return cached && cached.rules.version >= minVersion ? cached : (await this.#load(name)).game;
   }
 
-  /** Creates the game, or adds a version if the settings differ. `check` may refuse the change by throwing. */
-  put(name: string, settings: Settings, check: (current: Game) => Promise<void>): Promise<Game> {
+  /** Not from the cache, for a caller who may go on to change it. */
+  latest(name: string): Promise<Game | undefined> {
+    return this.get(name, Infinity);
+  }
+
+  /**
+   * Creates the game, or adds a version if the settings differ. `change` gives the new settings, or refuses by
+   * throwing. It is asked again if someone else changes them first.
+   */
+  put(
+    name: string,
+    authorship: Authorship,
+    change: (current: Game | undefined) => Promise<Settings>,
+  ): Promise<Game> {
     return retry('saving the settings', async () => {
       const { game, number } = await this.#load(name);
+      const settings = await change(game);
       const json = JSON.stringify(settings);
       if (game && JSON.stringify(game.rules.settings) === json) return game;
-      if (game) await check(game);
       const uid = game?.uid ?? randomBytes(9).toString('base64url');
       const sameModel = game?.rules.settings.model.name === settings.model.name;
       const generation =
         game?.generation && JSON.stringify({ ...game.generation, ...(!sameModel && { terms: [] }) });
-      return (await this.#append(name, { number: number + 1, uid, settings: json, generation }))
+      const version = { number: number + 1, uid, settings: json, generation, list: game ? undefined : GAMES };
+      return (await this.#append(name, { ...version, ...authorship }))
         ? this.get(name, number + 1)
         : undefined;
     });
+  }
+
+  /** In order of name. A cursor is a name. */
+  async list({ limit, cursor }: PageRequest): Promise<ListPage<Game>> {
+    const { items, after } = await this.table.query({
+      index: LIST_INDEX,
+      partition: GAMES,
+      between: [`${gamePartition(cursor ?? '')}!`, gamePartition('~')],
+      limit,
+    });
+    // A name is there twice if it was used again before the deleted game was purged.
+    const names = [...new Set(items.map(({ pk }) => nameOf(String(pk))))];
+    const games = await settleAll(names.map((name) => this.latest(name)));
+    return { items: games.filter((game) => game !== undefined), cursor: after && names.at(-1) };
+  }
+
+  /** Puts a game of format 1 in the list, if this item is its first version. */
+  async enlist(item: Key & Attributes): Promise<void> {
+    const { number, uid, list } = GAME_ITEMS.settings.open<SettingsItem>(item);
+    if (!uid || list) return;
+    const previous = await this.table.get(settingsKey(nameOf(item.pk), number - 1), 'strong');
+    if (previous?.uid === uid) return;
+    await this.table.updateIf(
+      { pk: item.pk, sk: item.sk },
+      { text: 'SET #list = :list', values: { ':list': GAMES } },
+      { text: 'attribute_exists(#uid)' },
+    );
+  }
+
+  /** Up to `limit` versions from `newest` back. Those of an earlier game of this name are left out. */
+  async versions({ name, uid }: Game, newest: number, limit: number): Promise<SettingsVersion[]> {
+    const { pk, sk } = settingsKey(name, newest);
+    const between = [settingsKey(name, 0).sk, sk] as const;
+    const items: Attributes[] = [];
+    let after: Attributes | undefined;
+    // Large settings fill a page before its limit.
+    do {
+      const page = await this.table.query({
+        partition: pk,
+        between,
+        descending: true,
+        limit: limit - items.length,
+        after,
+      });
+      items.push(...page.items);
+      after = page.after;
+    } while (after && items.length < limit);
+    return settleAll(
+      items
+        .filter((item) => item.uid === uid)
+        .map(async (item) => {
+          const stored = GAME_ITEMS.settings.open<SettingsItem & { createdAt: number }>(item);
+          const { number: version, createdAt, by, byName, note } = stored;
+          const { rules } = (await openGame(name, stored)) as Game;
+          return { version, createdAt, by, byName, note, settings: rules.settings };
+        }),
+    );
   }
 
   /** Puts a run's generation, model and terms in force in one write, once. `learned` is kept for an undo. */
@@ -110,6 +203,7 @@ export class GameStore extends Store {
     { name, uid }: Game,
     run: GenerationStart & { generation: number; undo: boolean },
     learned: Terms,
+    authorship: Authorship,
   ): Promise<void> {
     await retry('flipping the generation', async () => {
       const { game, number } = await this.#load(name);
@@ -139,6 +233,7 @@ export class GameStore extends Store {
         uid,
         settings: JSON.stringify(next.settings),
         generation: JSON.stringify(generation),
+        ...authorship,
       });
       // The next attempt sees whether that went through, and refreshes the cache.
       return undefined;

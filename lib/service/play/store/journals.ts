@@ -3,11 +3,11 @@ import { settleAll } from '../../platform/batching.ts';
 import { digest } from '../../platform/digest.ts';
 import { type Entity, fold } from '../../platform/fold.ts';
 import { followsWrite, toJson } from '../../platform/items.ts';
-import { hashId, partition } from '../../platform/keys.ts';
 import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, Key } from '../../platform/table.ts';
 import { PLAY_ITEMS } from './items.ts';
+import { playerPartition } from './log-ids.ts';
 import { PlayerStore } from './players.ts';
 
 /** What a player can have a journal of, besides their outcomes. */
@@ -23,7 +23,7 @@ export interface JournalAddress {
 const ENTRY_HASH_LENGTH = 16;
 
 function journalKey({ game, player, kind }: JournalAddress, suffix: string): Key {
-  return { pk: partition(PLAY_ITEMS.player, game.uid, hashId(game.uid, player)), sk: `${kind}#${suffix}` };
+  return { pk: playerPartition(game.uid, player), sk: `${kind}#${suffix}` };
 }
 
 // "!" sorts before every character of a hash, so the state is outside the range of the entries.

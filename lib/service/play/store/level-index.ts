@@ -1,3 +1,4 @@
+import { cross } from 'd3-array';
 import type { Level } from '../../../core/level.ts';
 import { hashText } from '../../../core/random.ts';
 import { WHOLE_POOL_LIMIT } from '../../../core/selection/constants.ts';
@@ -20,6 +21,7 @@ import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, QueryPage } from '../../platform/table.ts';
 import { PLAY_ITEMS } from './items.ts';
+import { kindOf } from './pool-counts.ts';
 
 // A level's spot on an index is one number: its bucket, then a hash that shuffles the bucket.
 // A sort key is that number in hex, then whatever else changes only when the bucket may.
@@ -37,7 +39,16 @@ function poolPartition(uid: string, pool: string, shard: number): string {
   return `${uid}#${pool}#${shard}`;
 }
 
-function groupPartition(uid: string, pool: string, group: TaskGroup): string {
+/** Every level is in one group. Picks read those of consensus, and the others are there to be listed. */
+export type Group = TaskGroup | 'served' | 'changed' | 'retired' | 'withdrawn';
+
+export function storedGroupOf(level: Level): Group {
+  const kind = kindOf(level);
+  if (kind === 'retired' || kind === 'withdrawn') return kind;
+  return groupOf(level) ?? (level.estimate.changed === undefined ? 'served' : 'changed');
+}
+
+function groupPartition(uid: string, pool: string, group: Group): string {
   return `${uid}#${pool}#${group}`;
 }
 
@@ -48,15 +59,13 @@ export function indexAttributes(
   level: Level,
   place: Place | undefined,
 ): Attributes {
-  const group = groupOf(level);
   const listing = JSON.stringify([level.id, level.ordinal, level.skills]);
-  const grouped = group && { group: groupPartition(uid, level.pool, group), listing };
-  if (!place) return { ...grouped };
+  const grouped = { group: groupPartition(uid, level.pool, storedGroupOf(level)), listing };
+  if (!place) return grouped;
   const spot = (ordering: Ordering): string => spotKey(firstSpot(bucketOf(ordering, place)) + hashText(hash));
   return {
     lane: poolPartition(uid, level.pool, shardOf(hash)),
     ...grouped,
-    listing,
     byRating: `${spot('rating')} ${place.rating} ${place.deviation} ${Number(place.exact)}`,
     byResults: `${spot('results')} ${place.results}`,
     byChance: spot('chance'),
@@ -168,8 +177,8 @@ export class LevelIndex extends Store {
   /** A page of the ids in these groups. A level that moves among them meanwhile keeps its place. */
   async listGroups(
     uid: string,
-    pool: string,
-    groups: readonly TaskGroup[],
+    pools: readonly string[],
+    groups: readonly Group[],
     { limit, cursor = '' }: PageRequest,
   ): Promise<ListPage<string>> {
     const between = [
@@ -177,7 +186,7 @@ export class LevelIndex extends Store {
       partition(PLAY_ITEMS.level, uid, '~'),
     ] as const;
     const pages = await settleAll(
-      groups.map((group) =>
+      cross(pools, groups).map(([pool, group]) =>
         this.table.query({ index: GROUP_INDEX, partition: groupPartition(uid, pool, group), between, limit }),
       ),
     );

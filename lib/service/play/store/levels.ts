@@ -14,9 +14,11 @@ import { type ListPage, listItems, type PageRequest } from '../../platform/lists
 import { retry } from '../../platform/retry.ts';
 import { Store } from '../../platform/store.ts';
 import type { Consistency, Key } from '../../platform/table.ts';
+import { Census } from './census.ts';
 import { openEntity, writeEntity } from './entities.ts';
 import { PLAY_ITEMS } from './items.ts';
 import { indexAttributes } from './level-index.ts';
+import { describeLevel, type Pace } from './pool-counts.ts';
 
 export interface StoredLevel {
   level: Level;
@@ -32,6 +34,8 @@ export interface StoredLevel {
   recounted?: number | undefined;
   /** Its task as it was before then, for an undo. */
   formerTask?: Level['consensus'];
+  /** How fast its results come in. Only a task keeps it. */
+  pace?: Pace | undefined;
 }
 
 /** The mark of a level is an outcome's position. */
@@ -63,18 +67,21 @@ export class LevelStore extends Store {
     );
   }
 
-  /** Also moves the level in the indexes, if it has drifted far enough. */
-  write(uid: string, entity: LevelEntity): Promise<boolean> {
+  /** Also counts the level in its pool, and moves it in the indexes if it has drifted far enough. */
+  async write(uid: string, entity: LevelEntity): Promise<boolean> {
     const { level } = entity.state;
     const hash = hashId(uid, level.id);
     const place = placeLevel(level, entity.state.place);
     const placed = { ...entity, state: { ...entity.state, place } };
-    return writeEntity(
-      this.table,
-      { type: PLAY_ITEMS.level, uid, hash },
-      placed,
-      indexAttributes(uid, hash, level, place),
-    );
+    const address = { type: PLAY_ITEMS.level, uid, hash };
+    const written = await writeEntity(this.table, address, placed, indexAttributes(uid, hash, level, place));
+    if (written) await this.count(uid, entity);
+    return written;
+  }
+
+  /** For a caller who finds their change already made: whoever made it may have died before counting it. */
+  count(uid: string, { writes, state: { level, pace } }: LevelEntity): Promise<void> {
+    return Census.of(this.table).record(uid, level.ordinal, writes, describeLevel(level, pace));
   }
 
   /** The level, added with the game's defaults if it is new. */
@@ -114,7 +121,10 @@ export class LevelStore extends Store {
       const level = edits.reduce((edited, edit) => editLevel(rules, edited, edit), state.level);
       const dataHash = json === undefined ? state.dataHash : digest(16, json);
       const newData = dataHash !== state.dataHash;
-      if (stored && !newData && sameLevel(level, state.level)) return 'unchanged';
+      if (stored && !newData && sameLevel(level, state.level)) {
+        await this.count(uid, stored);
+        return 'unchanged';
+      }
 
       // The edit is logged before it is made, so none goes unlogged. A retry logs it again.
       const editKey = besideLevel(uid, id, `edit#${new Date().toISOString()}#${randomUUID()}`);

@@ -1,11 +1,10 @@
 import type { OutcomeRecord } from '../../../core/outcome.ts';
 import { SET_STAMP } from '../../platform/items.ts';
-import { hashId, partition } from '../../platform/keys.ts';
 import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, Consistency } from '../../platform/table.ts';
 import { PLAY_ITEMS } from './items.ts';
-import { logKey, OUTCOME_PREFIX, playerHashOf } from './log-ids.ts';
+import { logKey, OUTCOME_PREFIX, orderAttributes, playerHashOf, playerPartition } from './log-ids.ts';
 import { ERASED, type PlayerEntity, PlayerStore } from './players.ts';
 
 /** An outcome's two marks. Each is set once, and says that one side has applied it. */
@@ -66,10 +65,10 @@ export class LogStore extends Store {
 
   /** Sets the given marks, unless they are set already. */
   async mark(uid: string, id: string, { record, position }: Marks, sealed = false): Promise<void> {
-    const given = Object.entries({ record: record && JSON.stringify(record), position, sealed }).filter(
-      ([, value]) => value,
-    );
-    await this.table.update(logKey(uid, id), {
+    const key = logKey(uid, id);
+    const ofRecord = record && { record: JSON.stringify(record), ...orderAttributes(key, record.sequence) };
+    const given = Object.entries({ ...ofRecord, position, sealed }).filter(([, value]) => value);
+    await this.table.update(key, {
       text: `SET ${SET_STAMP}${given.map(([name]) => `, #${name} = if_not_exists(#${name}, :${name})`).join('')}`,
       values: {
         ...PLAY_ITEMS.outcome.stampValues,
@@ -85,18 +84,7 @@ export class LogStore extends Store {
     });
   }
 
-  /** The records of `entries`, sorted within the page. */
-  async list(
-    uid: string,
-    player: PlayerEntity,
-    request: PageRequest,
-  ): Promise<ListPage<OutcomeRecord & Pick<LogItem, 'void'>>> {
-    const { items, cursor } = await this.entries(uid, player, request);
-    const records = items.map((entry) => (entry.void ? { ...entry.record, void: entry.void } : entry.record));
-    return { items: records.sort((a, b) => a.sequence - b.sequence), cursor };
-  }
-
-  /** A page of a player's log, with the records that are so far only in the player. */
+  /** A page of a player's log, in no order, with the records that are so far only in the player. */
   async entries(
     uid: string,
     player: PlayerEntity,
@@ -104,7 +92,7 @@ export class LogStore extends Store {
   ): Promise<ListPage<LogEntry>> {
     const low = `${OUTCOME_PREFIX}${cursor ?? ''}!`;
     const end = `${OUTCOME_PREFIX}~`;
-    const pk = partition(PLAY_ITEMS.player, uid, hashId(uid, player.state.id));
+    const pk = playerPartition(uid, player.state.id);
     const { items, after } = await this.table.query({ partition: pk, between: [low, end], limit });
     const high = after ? String(after.sk) : end;
 

@@ -1,3 +1,4 @@
+import { suspicionsOf } from '../../../core/consensus/suspicion.ts';
 import type { OutcomeRecord } from '../../../core/outcome.ts';
 import { type Player, startPlayer } from '../../../core/player.ts';
 import type { Rules } from '../../../core/rules.ts';
@@ -7,13 +8,15 @@ import { Problem } from '../../http/problem.ts';
 import { groupBy, settleAll } from '../../platform/batching.ts';
 import type { Entity } from '../../platform/fold.ts';
 import { SET_STAMP } from '../../platform/items.ts';
-import { hashId, mainKey, partition } from '../../platform/keys.ts';
+import { HASH_LENGTH, hashId, mainKey, partition } from '../../platform/keys.ts';
+import { GROUP_INDEX } from '../../platform/layout.ts';
 import { type ListPage, listItems, listPartitions, type PageRequest } from '../../platform/lists.ts';
 import { retry } from '../../platform/retry.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes, Key } from '../../platform/table.ts';
 import { openEntity, writeEntity } from './entities.ts';
 import { PLAY_ITEMS } from './items.ts';
+import { playerPartition } from './log-ids.ts';
 import { restore, shorten } from './short-player.ts';
 import { TermStore } from './terms.ts';
 
@@ -22,6 +25,24 @@ export type PlayerEntity = Entity<Player, OutcomeRecord>;
 /** What is read in the place of a player who has a tombstone. */
 export const ERASED = Symbol('erased');
 export const ERASED_REASON = 'player: this player has been erased, and the id cannot be used again';
+
+export const BANNED_REASON = 'player: this player has been banned from this game';
+
+/** For whatever lets a player play. They can still read and erase what is theirs. */
+export function assertNotBanned(player: PlayerEntity | undefined): void {
+  if (player?.state.banned) throw new Problem('banned', BANNED_REASON);
+}
+
+/** The few players who can be listed on their own. Each is in the first of these that applies. */
+export const PLAYER_STATES = ['banned', 'excluded', 'suspect'] as const;
+export type PlayerState = (typeof PLAYER_STATES)[number];
+
+function stateOf({ banned, excluded, volunteer }: Player): PlayerState | undefined {
+  if (excluded) return banned ? 'banned' : 'excluded';
+  return volunteer?.some(([, record]) => suspicionsOf(record).length > 0) ? 'suspect' : undefined;
+}
+
+const groupPartition = (uid: string, state: PlayerState): string => `${uid}#${state}`;
 
 /** The player as their next outcome will find them, stored or not. */
 export function currentPlayer(rules: Rules, id: string, stored: PlayerEntity | undefined): PlayerEntity {
@@ -33,7 +54,7 @@ const ORDINALS_PER_CHUNK = 256;
 
 function chunkKey(uid: string, player: string, { pool, cycle, ordinal }: Overflow): Key {
   const chunk = Math.floor(ordinal / ORDINALS_PER_CHUNK);
-  return { pk: partition(PLAY_ITEMS.player, uid, hashId(uid, player)), sk: `seen#${pool}#${cycle}#${chunk}` };
+  return { pk: playerPartition(uid, player), sk: `seen#${pool}#${cycle}#${chunk}` };
 }
 
 function openPlayer(item: Attributes): PlayerEntity | typeof ERASED {
@@ -75,10 +96,12 @@ export class PlayerStore extends Store {
   }
 
   write(uid: string, entity: PlayerEntity): Promise<boolean> {
+    const state = stateOf(entity.state);
     return writeEntity(
       this.table,
       { type: PLAY_ITEMS.player, uid, hash: hashId(uid, entity.state.id) },
       shorten(entity),
+      { group: state && groupPartition(uid, state) },
     );
   }
 
@@ -88,6 +111,28 @@ export class PlayerStore extends Store {
     return { items: items.filter((item) => item !== ERASED), cursor };
   }
 
+  async listIn(
+    uid: string,
+    state: PlayerState,
+    { limit, cursor = '' }: PageRequest,
+  ): Promise<ListPage<PlayerEntity>> {
+    const { items, after } = await this.table.query({
+      index: GROUP_INDEX,
+      partition: groupPartition(uid, state),
+      between: [partition(PLAY_ITEMS.player, uid, `${cursor}!`), partition(PLAY_ITEMS.player, uid, '~')],
+      limit,
+    });
+    const hashes = items.map(({ pk }) => String(pk).slice(-HASH_LENGTH));
+    const found = await settleAll(hashes.map((hash) => this.byHash(uid, hash)));
+    return {
+      // An index lags, so the player has the last word.
+      items: found.flatMap((player) =>
+        player && player !== ERASED && stateOf(player.state) === state ? [player] : [],
+      ),
+      cursor: after && hashes.at(-1),
+    };
+  }
+
   async any(uid: string): Promise<boolean> {
     return (await listPartitions(this.table, PLAY_ITEMS.player, uid, { limit: 1 })).items.length > 0;
   }
@@ -95,7 +140,7 @@ export class PlayerStore extends Store {
   /** Adds to sets, so doing it twice, or for a write that then fails and is retried, is harmless. */
   async addOverflow(uid: string, player: string, overflows: readonly Overflow[]): Promise<void> {
     const chunks = groupBy(overflows, (overflow) => chunkKey(uid, player, overflow).sk);
-    const pk = partition(PLAY_ITEMS.player, uid, hashId(uid, player));
+    const pk = playerPartition(uid, player);
     await settleAll(
       Array.from(chunks, ([sk, chunk]) => {
         const offsets = new Set(chunk.map(({ ordinal }) => ordinal % ORDINALS_PER_CHUNK));
