@@ -1,8 +1,9 @@
 // How many results go to tasks that needed no more, when 200 volunteers work through a pool over HTTP without a pause?
 // After `npm run build`: tsx bench/overshoot.ts [TASKS] [RETIRE_AFTER]
-import { createServiceCaller } from '../lib/cli/service-caller.ts';
+
 import type { NextReply } from '../lib/index.ts';
 import { startRuntime } from '../lib/local/runtime.ts';
+import { createServiceCaller } from '../lib/operator/service-caller.ts';
 import { pack } from '../lib/service/platform/batching.ts';
 
 const TASKS = Number(process.argv[2] ?? 10_000);

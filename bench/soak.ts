@@ -9,10 +9,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { RemoteGame } from '../lib/cli/repair/remote-game.ts';
-import { createServiceCaller } from '../lib/cli/service-caller.ts';
 import { type Outcome, RESULTS } from '../lib/core/outcome.ts';
 import { createRandom } from '../lib/core/random.ts';
+import { RemoteGame } from '../lib/operator/remote-game.ts';
+import { createServiceCaller } from '../lib/operator/service-caller.ts';
 import { groupBy } from '../lib/service/platform/batching.ts';
 import type { Reading } from './soak/server.ts';
 

@@ -3,9 +3,10 @@ import { type LevelEdit, levelEditSchema } from '../core/level.ts';
 import { MAX_DEVIATION } from '../core/rating/model.ts';
 import { createSkillReader, SKILL_COLUMNS } from './skills.ts';
 import { isMissing, missingCell, readBoolean, readText, refuseTotals } from './table/cells.ts';
+import type { TextSource } from './table/chunks.ts';
 import { CATALOGUE_PREFIX } from './table/columns.ts';
 import { readLabel } from './table/labels.ts';
-import { type Notation, type Place, readTable } from './table/read-table.ts';
+import { type Notation, type Place, parseTable } from './table/parse-table.ts';
 import type { Cells, ReadOptions, TableSpec } from './table/types.ts';
 
 type Column = keyof LevelEdit | keyof typeof SKILL_COLUMNS;
@@ -101,9 +102,9 @@ function readEdit(cells: Cells<Column>, { isCsv, numbers, json }: Notation, skil
 }
 
 /** Streams a catalogue as the edits that `POST /levels` takes. */
-export function readCatalogue(file: string, options: ReadOptions): AsyncGenerator<CatalogueRow[]> {
+export function readCatalogue(source: TextSource, options: ReadOptions): AsyncGenerator<CatalogueRow[]> {
   const readSkills = createSkillReader(options);
-  return readTable(file, CATALOGUE, options, (cells, notation, place) => ({
+  return parseTable(source, CATALOGUE, options, (cells, notation, place) => ({
     place,
     edit: readEdit(cells, notation, readSkills(cells)),
   }));

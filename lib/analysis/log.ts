@@ -7,6 +7,7 @@ import { createRowParser, type ParsedRow } from './log/rows.ts';
 import type { LogOptions, LogRow } from './log/types.ts';
 import { createIdMaker } from './outcome-ids.ts';
 import { shorten } from './table/labels.ts';
+
 import { readTable } from './table/read-table.ts';
 
 export type { LogChoices, LoggedOutcome, LogOptions, LogRow } from './log/types.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type CallService, createServiceCaller } from '../operator/service-caller.ts';
 import { count } from './reporter.ts';
-import { type CallService, createServiceCaller } from './service-caller.ts';
 
 export interface CheckOptions {
   url: string;

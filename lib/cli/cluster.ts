@@ -14,11 +14,11 @@ import { writeCsv } from '../analysis/table/write-csv.ts';
 import type { ComponentTree } from '../core/components/trees.ts';
 import type { PlayerView } from '../core/engine/views.ts';
 import type { Settings } from '../core/settings.ts';
+import { type CallService, createServiceCaller, type ServiceOptions } from '../operator/service-caller.ts';
 import { MAX_GROUPS_PER_REQUEST } from '../service/matching/group-routes.ts';
 import { pack } from '../service/platform/batching.ts';
 import { refuseToOverwrite } from './files.ts';
 import { count, Reporter } from './reporter.ts';
-import { type CallService, createServiceCaller, type ServiceOptions } from './service-caller.ts';
 import { loadSettings } from './settings.ts';
 
 export interface ClusterCommandOptions extends TableOptions, SessionSizes, Partial<ServiceOptions> {

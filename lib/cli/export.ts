@@ -9,10 +9,11 @@ import {
 } from '../analysis/export/folder.ts';
 import { openExport } from '../analysis/export/index.ts';
 import { readService } from '../analysis/export/service.ts';
+import { createServiceCaller, type ServiceOptions } from '../operator/service-caller.ts';
 import { TABLE_NAMES, type TableName } from '../service/export/tables.ts';
 import { pack } from '../service/platform/batching.ts';
+import { findGame } from './find-service.ts';
 import { count, Reporter } from './reporter.ts';
-import { createServiceCaller, type ServiceOptions } from './service-caller.ts';
 
 export interface ExportOptions extends Partial<ServiceOptions> {
   out: string;
@@ -47,12 +48,13 @@ async function fromDownload(
 
 const ROWS_PER_BATCH = 2000;
 
-async function fromService(
-  { url, key, game, out, format }: ExportOptions,
-  reporter: Reporter,
-): Promise<Counts> {
-  if (!url || !key || !game) throw new Error('give the folder of an export, or --url, --game and --key');
-  const call = createServiceCaller({ url, key, game });
+async function fromService(options: ExportOptions, reporter: Reporter): Promise<Counts> {
+  const { out, format } = options;
+  const service = await findGame({ url: process.env.LEVELMATCH_URL, ...options }).catch((error) => {
+    throw new Error(`give the folder of an export, or a service: ${error.message}`);
+  });
+  const { game } = service;
+  const call = createServiceCaller(service);
   // Opened first, so that a missing DuckDB shows before the download and not after it.
   const database = format === 'parquet' ? await Database.open() : undefined;
   try {

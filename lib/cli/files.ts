@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { optionsForCatalogue, readCatalogue } from '../analysis/catalogue.ts';
+import { fileSource } from '../analysis/table/text.ts';
 import type { ReadOptions } from '../analysis/table/types.ts';
 import type { LevelEdit } from '../core/level.ts';
 
@@ -27,6 +28,7 @@ export async function loadCatalogue(
   if (file === undefined && mapped) throw new Error(`--column ${own.columnPrefix}${mapped} needs --levels`);
   if (file === undefined) return undefined;
   const edits: LevelEdit[] = [];
-  for await (const rows of readCatalogue(file, own)) for (const { edit } of rows) edits.push(edit);
+  for await (const rows of readCatalogue(fileSource(file), own))
+    for (const { edit } of rows) edits.push(edit);
   return edits;
 }

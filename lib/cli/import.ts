@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import { optionsForCatalogue } from '../analysis/catalogue.ts';
 import type { LogChoices } from '../analysis/log.ts';
+import { fileSource } from '../analysis/table/text.ts';
+import { sendCatalogue } from '../operator/send-levels.ts';
+import { type CallService, createServiceCaller, type ServiceOptions } from '../operator/service-caller.ts';
+import { waitUntilRated } from '../operator/status.ts';
 import { compareWithService } from './import/compare.ts';
-import { sendCatalogue } from './import/levels.ts';
 import { sendLog } from './import/outcomes.ts';
-import { waitUntilRated } from './import/status.ts';
 import { count, Reporter } from './reporter.ts';
-import { type CallService, createServiceCaller, type ServiceOptions } from './service-caller.ts';
 
 export interface ImportOptions extends ServiceOptions, LogChoices {
   levels?: boolean;
@@ -22,7 +23,7 @@ async function importCatalogue(call: CallService, file: string, options: ImportO
   const column = { ...options.column, ...optionsForCatalogue(reading).column };
   // Levels are stored before their request is answered, so a catalogue leaves nothing to wait for.
   const levels = await reporter.withProgress('Sending', (onProgress) =>
-    sendCatalogue(call, file, { ...reading, column, onProgress }),
+    sendCatalogue(call, fileSource(file), { ...reading, column, onProgress }),
   );
   reporter.finish({ accepted: 0, repeats: 0, levels }, `Sent ${count(levels, 'level')} to ${options.game}.`);
 }

@@ -66,13 +66,39 @@ export function addLogOptions(command: Command): Command {
     .addOption(order.choices(['time', 'file']));
 }
 
-/** The options of every command that calls a service. They parse to `ServiceOptions`. */
-export function addServiceOptions(command: Command, key = 'the admin key'): Command {
-  return command
-    .requiredOption('--url <url>', "the service's address")
-    .addOption(keyOption(key).makeOptionMandatory())
-    .requiredOption('--game <name>', "the game's name");
+/** Has `find` fill in the options that were left out, before the command's action runs. */
+function fillIn(command: Command, find: 'findService' | 'findGame'): Command {
+  return command.hook('preAction', async () => {
+    const found = await (await import('./find-service.ts'))[find](command.opts());
+    for (const [name, value] of Object.entries(found)) command.setOptionValue(name, value);
+  });
 }
+
+function addAddress(command: Command, key: string): Command {
+  return command
+    .addOption(
+      new Option('--url <url>', "the service's address (default: that of a serve running here)").env(
+        'LEVELMATCH_URL',
+      ),
+    )
+    .addOption(keyOption(key))
+    .option('--data <dir>', 'the data folder of that serve, if it was given one');
+}
+
+/** The options of a command that calls a service, but no one game of it. */
+export function addAdminOptions(command: Command): Command {
+  return fillIn(addAddress(command, 'the admin key'), 'findService');
+}
+
+/** The options of every command that calls a game. They parse to `ServiceOptions`. */
+export function addServiceOptions(command: Command, key = 'the admin key'): Command {
+  const game = new Option('--game <name>', "the game's name (default: the only one)").env('LEVELMATCH_GAME');
+  return fillIn(addAddress(command, key).addOption(game), 'findGame');
+}
+
+export const READ_KEY = 'any key that may read';
+export const SERVER_KEY = 'a server, operator or admin key';
+export const OPERATOR_KEY = 'an operator or admin key';
 
 /** The options of every command that rates offline. They parse to `SettingsOptions`. */
 export function addSettingsOptions(command: Command): Command {
@@ -112,7 +138,7 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 
 /** The options of the commands that repair a game. */
 export function addRepairOptions(command: Command): Command {
-  return addServiceOptions(command).option(
+  return addServiceOptions(command, OPERATOR_KEY).option(
     '--wait <seconds>',
     'the longest to wait for queued outcomes to reach the log; on AWS it takes a minute to tell',
     parseSeconds,
@@ -122,3 +148,9 @@ export function addRepairOptions(command: Command): Command {
 
 /** Describes the argument of the commands that read an export. */
 export const EXPORT_HELP = "a download of DynamoDB's exports, or a folder that export wrote";
+
+export function limitOption(noun: string, usual: number): Option {
+  return new Option('--limit <number>', `the most ${noun} to list`)
+    .argParser(wholeNumber(1, 10_000_000))
+    .default(usual);
+}

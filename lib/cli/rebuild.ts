@@ -1,9 +1,9 @@
 import { parseInput } from '../core/input.ts';
 import { type Settings, settingsSchema } from '../core/settings.ts';
-import { rebuildGame } from './repair/rebuild-game.ts';
-import { RemoteGame } from './repair/remote-game.ts';
-import { count } from './reporter.ts';
-import { createServiceCaller, type ServiceOptions } from './service-caller.ts';
+import { rebuildGame } from '../operator/rebuild-game.ts';
+import { RemoteGame } from '../operator/remote-game.ts';
+import { createServiceCaller, type ServiceOptions } from '../operator/service-caller.ts';
+import { describeRebuild } from '../operator/wording.ts';
 
 export interface RebuildOptions extends ServiceOptions {
   model?: string;
@@ -31,13 +31,6 @@ export async function rebuildCommand(options: RebuildOptions): Promise<void> {
     wait,
     onPhase: (doing) => json || console.error(`${doing}…`),
   });
-  const sentences = [
-    result.resumed && 'Carried on from an interrupted run.',
-    undo && 'Brought back the ratings from before the last flip.',
-    result.replayed !== undefined &&
-      `Replayed ${count(result.replayed, 'outcome')} up to ${result.cutOff}, leaving out ${result.void} void.`,
-    `Caught up with ${count(result.caughtUp, 'later outcome')}.`,
-    `${options.game} is on generation ${result.generation}, rated by ${result.model}.`,
-  ];
-  console.log(json ? JSON.stringify(result) : sentences.filter(Boolean).join(' '));
+
+  console.log(json ? JSON.stringify(result) : describeRebuild(options.game, result));
 }

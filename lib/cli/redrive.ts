@@ -1,6 +1,6 @@
+import { type CallService, createServiceCaller, type ServiceOptions } from '../operator/service-caller.ts';
 import type { DeadLetterPage } from '../service/repair/dead-letter-routes.ts';
 import { count } from './reporter.ts';
-import { type CallService, createServiceCaller, type ServiceOptions } from './service-caller.ts';
 
 export interface RedriveOptions extends ServiceOptions {
   replay?: boolean;

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { noteAddress } from '../local/address.ts';
 import { startRuntime } from '../local/runtime.ts';
 import { stopRequested } from '../local/signals.ts';
 
@@ -16,11 +17,13 @@ export async function serve(options: {
     worstCase: options.worstCase,
   });
   const interrupted = stopRequested();
+  const forgetAddress = await noteAddress(data, url);
   console.log(
     options.json
       ? JSON.stringify({ url, adminKey })
-      : `levelmatch is serving on ${url}\nAdmin key: ${adminKey}\nData folder: ${data}\nPress Ctrl+C to stop.`,
+      : `levelmatch is serving on ${url}\nConsole: ${url}/console\nAdmin key: ${adminKey}\nData folder: ${data}\nPress Ctrl+C to stop.`,
   );
   await interrupted;
+  await forgetAddress();
   await stop();
 }

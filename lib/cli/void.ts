@@ -1,12 +1,17 @@
 import * as z from 'zod';
-import { RemoteGame } from './repair/remote-game.ts';
-import { type Filter, voidOutcomes } from './repair/void-outcomes.ts';
-import { count } from './reporter.ts';
-import { createServiceCaller, type ServiceOptions } from './service-caller.ts';
+import { keyIdOf } from '../operator/pasted.ts';
+import { RemoteGame } from '../operator/remote-game.ts';
+import { restrict } from '../operator/restrictions.ts';
+import { createServiceCaller, type ServiceOptions } from '../operator/service-caller.ts';
+import { type Filter, type Span, voidOutcomes } from '../operator/void-outcomes.ts';
+import { describeVoid } from '../operator/wording.ts';
 
 export interface VoidOptions extends ServiceOptions {
   sentBy?: string;
-  player?: string;
+  player?: string[];
+  guestsFrom?: string;
+  guestsTo?: string;
+  ban?: boolean;
   from?: string;
   to?: string;
   exclude?: string;
@@ -30,15 +35,20 @@ function parseTime(option: string, text: string | undefined): number | undefined
   );
 }
 
-function parseFilter({ sentBy, player, from, to }: VoidOptions): Filter | undefined {
+function parseSpan(prefix: string, from: string | undefined, to: string | undefined): Span | undefined {
+  const span = { from: parseTime(`${prefix}from`, from), to: parseTime(`${prefix}to`, to) };
+  if ((span.from ?? -Infinity) >= (span.to ?? Infinity))
+    throw new Error(`${prefix}from must be before ${prefix}to`);
+  return (from ?? to) === undefined ? undefined : span;
+}
+
+function parseFilter({ sentBy, player, from, to, guestsFrom, guestsTo }: VoidOptions): Filter | undefined {
   const filter = {
-    // The log holds a key's id, which is also the middle of the key.
-    sentBy: sentBy?.replace(/^lm_([0-9a-f]+)_.*$/, '$1'),
-    player,
-    from: parseTime('--from', from),
-    to: parseTime('--to', to),
+    sentBy: sentBy && keyIdOf(sentBy),
+    players: player,
+    ...parseSpan('--', from, to),
+    guestsCreated: parseSpan('--guests-', guestsFrom, guestsTo),
   };
-  if ((filter.from ?? -Infinity) >= (filter.to ?? Infinity)) throw new Error('--from must be before --to');
   return Object.values(filter).some((value) => value !== undefined) ? filter : undefined;
 }
 
@@ -46,15 +56,13 @@ export async function voidCommand(options: VoidOptions): Promise<void> {
   const { exclude, undo = false, dryRun = false } = options;
   const filter = parseFilter(options);
   if (!filter && exclude === undefined)
-    throw new Error('give --sent-by, --player, --from, --to or --exclude');
+    throw new Error('give --sent-by, --player, --guests-from, --guests-to, --from, --to or --exclude');
   const game = new RemoteGame(createServiceCaller(options));
   const sentences: string[] = [];
   const result: object = { dryRun, undo };
 
   if (exclude !== undefined) {
-    const reply = dryRun
-      ? undefined
-      : await game.post<{ outcomes: number }>('/repair/exclude', { player: exclude, excluded: !undo });
+    const [reply] = dryRun ? [] : await restrict(game, undo ? 'include' : 'exclude', [exclude]);
     Object.assign(result, { excluded: !undo });
     sentences.push(`The player ${dryRun ? 'would move' : 'now moves'} ${undo ? 'levels' : 'no level'}.`);
     if (reply?.outcomes === 0) sentences.push('They have no outcomes yet; check the id.');
@@ -62,12 +70,12 @@ export async function voidCommand(options: VoidOptions): Promise<void> {
   if (filter) {
     const drained = await game.waitForQueues(options.wait);
     const found = await voidOutcomes(game, filter, options);
-    Object.assign(result, found, { drained });
-    const verb = dryRun ? `Would ${undo ? 'restore' : 'void'}` : undo ? 'Restored' : 'Voided';
-    sentences.push(
-      `Matched ${count(found.matched, 'outcome')} of ${count(found.players, 'player')} on ${count(found.levels, 'level')}.`,
-      `${verb} ${found.changed.toLocaleString('en')}.`,
-    );
+    Object.assign(result, found, { players: found.players.length, playerIds: found.players, drained });
+    sentences.push(describeVoid(found, options));
+    if (options.ban) {
+      if (!dryRun) await restrict(game, undo ? 'unban' : 'ban', found.players);
+      sentences.push(`Those players ${dryRun ? 'would be' : 'are'} ${undo ? 'no longer ' : ''}banned.`);
+    }
     if (!drained) sentences.push('Outcomes that were still queued were not looked at.');
     if (!dryRun && found.changed > 0) sentences.push('Run `levelmatch rebuild` to change the ratings.');
   }

@@ -7,7 +7,7 @@ export const MAX_ID_BYTES = 256;
 const encoder = new TextEncoder();
 
 export function byteLength(text: string): number {
- return encoder.encode(text).length;
+  return encoder.encode(text).length;
 }
 
 function fitsBytes(text: string, limit: number): boolean {

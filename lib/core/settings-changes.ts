@@ -26,6 +26,18 @@ export function mergePatch(target: unknown, patch: unknown, depth = 0): unknown 
   return Object.fromEntries(merged);
 }
 
+/** A copy with the field at `path` replaced whole, or removed if `value` is undefined. A list's fields are 0, 1 and so on. */
+export function withSetting(target: unknown, [name, ...rest]: readonly string[], value: unknown): unknown {
+  if (name === undefined) return value;
+  const fields = Array.isArray(target) ? new Map(Object.entries(target)) : fieldsOf(target);
+  const inner = withSetting(fields.get(name), rest, value);
+  if (Array.isArray(target) && !/^\d+$/.test(name))
+    throw new InputError(`${name}: is in a list, where fields are numbered from 0`);
+  if (inner === undefined) fields.delete(name);
+  else fields.set(name, inner);
+  return Array.isArray(target) ? [...fields.values()] : Object.fromEntries(fields);
+}
+
 /** Settings are stored whole, so a new preset would change nothing unless the old one's values were let go. */
 function ownSettings(settings: Settings): Record<string, unknown> {
   const usual = fieldsOf(resolveSettings({ preset: settings.preset }));

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readCatalogue } from '../../lib/analysis/catalogue.ts';
-import { readAll } from './files.ts';
+import { readAll, readCatalogueFile } from './files.ts';
 
 const LEVELS = [
   { id: 'a', rating: 0, deviation: 80.5, skills: ['x', 'y'], pool: 'p', retireAfter: 20, revision: 2 },
@@ -60,13 +59,13 @@ a;0;80,5;"x;y";p;20;2;;;7\nb;;;;;;v2;FALSE;"{""size"":3}";9\n`,
   ],
   ['a lifted limit', '{"id":"a","retireAfter":null}', [{ id: 'a', retireAfter: null }]],
 ])('%s', async (_name, text, expected = LEVELS) => {
-  const { rows, bad } = await readAll(readCatalogue, text);
+  const { rows, bad } = await readAll(readCatalogueFile, text);
   expect(bad).toEqual([]);
   expect(rows.map(({ edit }) => edit)).toStrictEqual(expected);
 });
 
 test('a rating of 1.500 is not taken for 1.5', async () => {
-  await expect(readAll(readCatalogue, 'id,rating\na,950\nb,1.500')).rejects.toThrow(/line 3.*--decimal/);
+  await expect(readAll(readCatalogueFile, 'id,rating\na,950\nb,1.500')).rejects.toThrow(/line 3.*--decimal/);
 });
 
 test.each([
@@ -80,16 +79,18 @@ test.each([
   ['ground truth', 'gold'],
 ])('a column named %s stops the run until the user says what it is', async (name, meant) => {
   const text = `id,${name}\na,5`;
-  await expect(readAll(readCatalogue, text)).rejects.toThrow(`--column ${meant}="${name}"`);
-  expect((await readAll(readCatalogue, text, { column: { [meant]: name } })).rows[0].edit).toHaveProperty(
+  await expect(readAll(readCatalogueFile, text)).rejects.toThrow(`--column ${meant}="${name}"`);
+  expect((await readAll(readCatalogueFile, text, { column: { [meant]: name } })).rows[0].edit).toHaveProperty(
     meant,
   );
-  expect((await readAll(readCatalogue, text, { column: { [meant]: '' } })).rows[0].edit).toEqual({ id: 'a' });
+  expect((await readAll(readCatalogueFile, text, { column: { [meant]: '' } })).rows[0].edit).toEqual({
+    id: 'a',
+  });
 });
 
 test('bad rows name their field', async () => {
   const { bad } = await readAll(
-    readCatalogue,
+    readCatalogueFile,
     'id,rating,pool,active\na,hard\nb,,No Slug\nc,,,maybe\n,1\nTotal,9\n',
   );
   expect(bad.map((text) => text.split(': ', 2).join(' '))).toEqual([
@@ -103,6 +104,6 @@ test('bad rows name their field', async () => {
 
 const data = process.env.LEVELMATCH_DATA;
 test.skipIf(!data)('the Lichess puzzles load (needs LEVELMATCH_DATA)', async () => {
-  const { rows, bad } = await readAll(readCatalogue, readFileSync(join(data, 'lichess-puzzles.csv')));
+  const { rows, bad } = await readAll(readCatalogueFile, readFileSync(join(data, 'lichess-puzzles.csv')));
   expect([rows.length, bad]).toEqual([5000, []]);
 });

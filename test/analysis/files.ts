@@ -2,6 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { readCatalogue } from '../../lib/analysis/catalogue.ts';
+import { fileSource } from '../../lib/analysis/table/text.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'levelmatch-files-'));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -23,3 +25,5 @@ export async function readAll(reader, content, options = {}) {
   for await (const batch of reader(fileOf(content), { ...options, onBadRow })) rows.push(...batch);
   return { rows, bad };
 }
+
+export const readCatalogueFile = (file, options) => readCatalogue(fileSource(file), options);

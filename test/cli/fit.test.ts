@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { readCatalogue } from '../../lib/analysis/catalogue.ts';
 import { fitRidge } from '../../lib/analysis/fit/ridge.ts';
 import { createRandom } from '../../lib/core/random.ts';
 import { resolveSettings } from '../../lib/core/settings.ts';
-import { fileOf, freshPath, readAll } from '../analysis/files.ts';
+import { fileOf, freshPath, readAll, readCatalogueFile } from '../analysis/files.ts';
 import { eloChance } from '../core/rating/support.ts';
 import { run } from './run.ts';
 
@@ -73,7 +72,7 @@ describe('fit', () => {
   it('rates unplayed levels from their skills and features, in a catalogue', async () => {
     const { result } = await fit(log, '--levels', catalogue, '--out', freshPath());
     expect(result.firstRatings).toMatchObject({ estimated: 20, features: ['size'] });
-    const { rows, bad } = await readAll(readCatalogue, readFileSync(result.files.levels));
+    const { rows, bad } = await readAll(readCatalogueFile, readFileSync(result.files.levels));
     expect(bad).toEqual([]);
     expect(rows).toHaveLength(60);
     for (const [index, { edit }] of [...rows.entries()].slice(40)) {

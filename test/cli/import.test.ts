@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createServiceCaller } from '../../lib/cli/service-caller.ts';
+import { createServiceCaller } from '../../lib/operator/service-caller.ts';
 import { fileOf } from '../analysis/files.ts';
 import { run } from './run.ts';
 
@@ -120,7 +120,7 @@ test.each([
   ['drop', 'cannot reach', 3],
 ])('retries end after %j', async (answer, message, tries) => {
   const { url, received } = await startService(() => answer);
-  const call = createServiceCaller({ url, key: 'secret', game: 'demo' }, 0);
+  const call = createServiceCaller({ url, key: 'secret', game: 'demo' }, { firstPauseMs: 0 });
   await expect(call('GET', '/status')).rejects.toThrow(message);
   expect(received()).toBe(tries);
 });

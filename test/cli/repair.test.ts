@@ -6,10 +6,7 @@ import { useService } from '../support/service.ts';
 import { run } from './run.ts';
 
 // The embedded runtime's indexes never lag, so there is no need to wait for them.
-vi.mock('node:timers/promises', async (original) => {
-  const timers = await original();
-  return { ...timers, setTimeout: (ms, ...rest) => timers.setTimeout(ms === 2000 ? 0 : ms, ...rest) };
-});
+vi.mock('../../lib/operator/sleep.ts', () => ({ sleep: (ms) => sleep(ms === 2000 ? 0 : ms) }));
 
 const service = useService();
 const PARADOX = { preset: 'paradox' };

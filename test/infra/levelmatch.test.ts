@@ -192,7 +192,7 @@ describe('the functions', () => {
 
   it('api may do only what it needs', () => {
     expect(permissionsOf('api')).toEqual({
- Table: dynamodb(...READ_WRITE, 'DeleteItem', 'Scan'),
+      Table: dynamodb(...READ_WRITE, 'DeleteItem', 'Scan'),
       'Table/index/list': dynamodb('Query'),
       'Table/index/byRating': dynamodb('Query'),
       'Table/index/byResults': dynamodb('Query'),

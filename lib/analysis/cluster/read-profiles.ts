@@ -6,7 +6,8 @@ import {
 import { idSchema, parseInput } from '../../core/input.ts';
 import { badCell, isMissing, missingCell } from '../table/cells.ts';
 import { labelReader } from '../table/labels.ts';
-import { type Notation, readTable } from '../table/read-table.ts';
+import type { Notation } from '../table/parse-table.ts';
+import { readTable } from '../table/read-table.ts';
 import type { Cells, ReadOptions, TableSpec } from '../table/types.ts';
 import { ProfileCollector, type Profiles } from './profiles.ts';
 

@@ -5,7 +5,8 @@ import { join, resolve } from 'node:path';
 import { type Column, TABLE_NAMES, TABLES, type TableName } from '../../service/export/tables.ts';
 import type { Batches } from '../report/source.ts';
 import { readBoolean, readText } from '../table/cells.ts';
-import { type Notation, readTable } from '../table/read-table.ts';
+import type { Notation } from '../table/parse-table.ts';
+import { readTable } from '../table/read-table.ts';
 import type { BadRow } from '../table/types.ts';
 import { type CsvRow, writeCsv } from '../table/write-csv.ts';
 import {

@@ -3,11 +3,13 @@ import { InputError } from '../../core/input.ts';
 import { levelEditSchema } from '../../core/level.ts';
 import { CATALOGUE, optionsForCatalogue } from '../catalogue.ts';
 import { isMissing, readText } from '../table/cells.ts';
+import { peek } from '../table/chunks.ts';
 import { ColumnFinder } from '../table/columns.ts';
 import { csvRows } from '../table/csv-rows.ts';
 import { jsonRows } from '../table/json-rows.ts';
-import { quietly, readTable } from '../table/read-table.ts';
-import { peek, readChunks } from '../table/text.ts';
+import { quietly } from '../table/parse-table.ts';
+import { readTable } from '../table/read-table.ts';
+import { readChunks } from '../table/text.ts';
 import type { BadRow, ReadOptions, TableSpec } from '../table/types.ts';
 
 /** Each feature's value for each level that has one. */

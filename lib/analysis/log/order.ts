@@ -1,5 +1,6 @@
 // Puts a log in order of time, and one of our exports in order of arrival.
-import { quietly, readTable } from '../table/read-table.ts';
+import { quietly } from '../table/parse-table.ts';
+import { readTable } from '../table/read-table.ts';
 import { sortBatches } from '../table/sort.ts';
 import { isExported, LOG } from './columns.ts';
 import { readTime } from './rows.ts';

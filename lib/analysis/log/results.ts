@@ -2,8 +2,8 @@
 import { InputError } from '../../core/input.ts';
 import { RESULTS, type Result } from '../../core/outcome.ts';
 import { badCell, foldWord, isMissing, missingCell, wordReader } from '../table/cells.ts';
+import type { Notation } from '../table/parse-table.ts';
 import { stepsOf } from '../table/paths.ts';
-import type { Notation } from '../table/read-table.ts';
 import type { Cells } from '../table/types.ts';
 import type { Column } from './columns.ts';
 import type { LogChoices } from './types.ts';

@@ -4,7 +4,7 @@ import { createRepeatCheck } from '../outcome-ids.ts';
 import { createSkillReader } from '../skills.ts';
 import { isMissing, isTrue, missingCell, readText, refuseTotals } from '../table/cells.ts';
 import { check, labelReader, readLabel, remembering } from '../table/labels.ts';
-import type { Notation, RowParser } from '../table/read-table.ts';
+import type { Notation, RowParser } from '../table/parse-table.ts';
 import { readLength } from '../table/time-units.ts';
 import type { Cells } from '../table/types.ts';
 import { type Column, isExported, isUncounted, NUMBERS } from './columns.ts';

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../core/outcome.ts';
-import type { Place } from '../table/read-table.ts';
+import type { Place } from '../table/parse-table.ts';
 import type { ReadOptions, TableOptions } from '../table/types.ts';
 
 /** Unlike the API, a log may have an `answer` beside a win or a loss. */

@@ -1,6 +1,7 @@
 import { LOG } from '../log/columns.ts';
 import { type LogOptions, readLog } from '../log.ts';
 import { isMissing, missingCell, readBoolean, readText } from '../table/cells.ts';
+
 import { readTable } from '../table/read-table.ts';
 import type { ReadOptions, TableSpec } from '../table/types.ts';
 import { RowWatch } from './row-watch.ts';

@@ -1,4 +1,5 @@
-import { quietly, readTable } from '../table/read-table.ts';
+import { quietly } from '../table/parse-table.ts';
+import { readTable } from '../table/read-table.ts';
 import type { ReadOptions, TableSpec } from '../table/types.ts';
 import { Column } from './column.ts';
 import type { DroppedRows } from './source.ts';

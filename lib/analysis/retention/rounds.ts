@@ -2,7 +2,8 @@ import { InputError, idSchema } from '../../core/input.ts';
 import { foldLabel } from '../fold-label.ts';
 import { badCell, isMissing, missingCell, readList, readText } from '../table/cells.ts';
 import { labelReader } from '../table/labels.ts';
-import { type Notation, readTable } from '../table/read-table.ts';
+import type { Notation } from '../table/parse-table.ts';
+import { readTable } from '../table/read-table.ts';
 import type { Cells, ReadOptions, TableSpec } from '../table/types.ts';
 
 export const MEASURES = ['skill', 'score', 'rank', 'age'] as const;

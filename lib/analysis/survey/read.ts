@@ -2,7 +2,8 @@ import { range } from 'd3-array';
 import { InputError } from '../../core/input.ts';
 import { ANSWER_RANGE, CEGE_ITEMS, HIGHEST_ANSWER, LOWEST_ANSWER } from '../../core/waves/questionnaire.ts';
 import { badCell, isMissing, missingCell, readText } from '../table/cells.ts';
-import { type Notation, readTable } from '../table/read-table.ts';
+import type { Notation } from '../table/parse-table.ts';
+import { readTable } from '../table/read-table.ts';
 import type { Cells, ReadOptions, TableSpec } from '../table/types.ts';
 import type { Response } from './responses.ts';
 

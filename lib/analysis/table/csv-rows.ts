@@ -1,9 +1,9 @@
 import Papa from 'papaparse';
 import { LIST_SEPARATOR, quote, readList } from './cells.ts';
+import { MAX_ROW_LENGTH } from './chunks.ts';
 import type { ColumnFinder, Placed } from './columns.ts';
 import { looksRounded, unescapeText } from './escape.ts';
 import { foldName, isBrokenJson, reach } from './paths.ts';
-import { MAX_ROW_LENGTH } from './text.ts';
 import type { Cells, RawRow, RowSource } from './types.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];

@@ -1,7 +1,7 @@
 import { parseJson } from '../../core/json.ts';
+import { MAX_ROW_LENGTH } from './chunks.ts';
 import type { ColumnFinder, Placed } from './columns.ts';
 import { reach } from './paths.ts';
-import { MAX_ROW_LENGTH } from './text.ts';
 import type { Cells, RawRow, RowSource } from './types.ts';
 
 /** A document is parsed whole, unlike JSON Lines. */

@@ -1,6 +1,7 @@
-import { hash } from 'node:crypto';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type * as z from 'zod';
-import { describeIssues, InputError, idSchema, MAX_ID_BYTES } from '../../core/input.ts';
+import { byteLength, describeIssues, InputError, idSchema, MAX_ID_BYTES } from '../../core/input.ts';
 import { foldWord, quote, readText } from './cells.ts';
 
 const HASH_LENGTH = 8;
@@ -79,9 +80,9 @@ export function labelReader(
 
 /** Text that is too long keeps its start, and ends in a hash that tells it from others with that start. */
 export function shorten(text: string, maxBytes: number): string {
-  if (text.length * 3 <= maxBytes || Buffer.byteLength(text) <= maxBytes) return text;
+  if (text.length * 3 <= maxBytes || byteLength(text) <= maxBytes) return text;
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - HASH_LENGTH - 1));
-  return `${text.slice(0, read)}~${hash('sha256', text, 'hex').slice(0, HASH_LENGTH)}`;
+  return `${text.slice(0, read)}~${bytesToHex(sha256(utf8ToBytes(text))).slice(0, HASH_LENGTH)}`;
 }
 
 /** An answer or a gold answer. JSON may have a number, true or false, or a list of choices in any order. */

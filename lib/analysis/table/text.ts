@@ -3,6 +3,7 @@ import { type FileHandle, open, stat, writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { createGunzip } from 'node:zlib';
+import type { TextSource } from './chunks.ts';
 import { openScratchFile, readBytes } from './scratch.ts';
 import type { ReadOptions } from './types.ts';
 
@@ -10,10 +11,6 @@ import type { ReadOptions } from './types.ts';
 const CHUNK_BYTES = 16_384;
 /** A read of the file costs about the same whatever its size. */
 const READ_BYTES = 64 * CHUNK_BYTES;
-const HEAD_LENGTH = 65_536;
-
-/** Far above any valid row. Without a limit, one stray quote would pull the rest of the file into memory. */
-export const MAX_ROW_LENGTH = 1_000_000;
 
 const GZIP_START = Buffer.from([0x1f, 0x8b]);
 const ZIP_START = Buffer.from('PK\x03\x04');
@@ -82,19 +79,6 @@ export async function* readChunks(
   }
 }
 
-/** Enough of the start of a text to tell its format. `chunks` still yields all of it. */
-export async function peek(
-  text: AsyncGenerator<string>,
-): Promise<{ head: string; chunks: AsyncIterable<string> }> {
-  let head = '';
-  while (head.length < HEAD_LENGTH) {
-    const next = await text.next();
-    if (next.done) break;
-    head += next.value;
-  }
-  async function* chunks(): AsyncGenerator<string> {
-    yield head;
-    yield* text;
-  }
-  return { head, chunks: chunks() };
+export function fileSource(path: string): TextSource {
+  return { name: path, open: (options) => readChunks(path, options) };
 }

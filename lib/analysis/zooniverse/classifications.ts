@@ -1,8 +1,9 @@
 import { idSchema } from '../../core/input.ts';
 import { badCell, isTrue, missingCell, readText } from '../table/cells.ts';
 import { labelReader } from '../table/labels.ts';
+import type { Notation, Place } from '../table/parse-table.ts';
 import { reach } from '../table/paths.ts';
-import { type Notation, type Place, readTable } from '../table/read-table.ts';
+import { readTable } from '../table/read-table.ts';
 import type { Cells, ReadOptions, TableSpec } from '../table/types.ts';
 import { type Annotation, readAnnotations } from './annotations.ts';
 

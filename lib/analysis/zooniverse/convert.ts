@@ -1,6 +1,6 @@
 import type { Result } from '../../core/outcome.ts';
 import { Fingerprints } from '../fingerprints.ts';
-import { quietly } from '../table/read-table.ts';
+import { quietly } from '../table/parse-table.ts';
 import { sortBatches } from '../table/sort.ts';
 import type { ReadOptions } from '../table/types.ts';
 import { type CsvRow, writeCsv } from '../table/write-csv.ts';

@@ -1,4 +1,5 @@
 import { missingCell } from '../table/cells.ts';
+
 import { readTable } from '../table/read-table.ts';
 import type { ReadOptions, TableSpec } from '../table/types.ts';
 import { foldText, joinParts } from './annotations.ts';

@@ -4,12 +4,12 @@ import { type LogOptions, type LogRow, readLog } from '../../analysis/log.ts';
 import { parseMadeId } from '../../analysis/outcome-ids.ts';
 import { findOverlap, type Match } from '../../analysis/overlap.ts';
 import { readPages } from '../../analysis/pages.ts';
-import { quietly } from '../../analysis/table/read-table.ts';
+import { quietly } from '../../analysis/table/parse-table.ts';
 import { sortBatches } from '../../analysis/table/sort.ts';
 import type { Outcome } from '../../core/outcome.ts';
+import type { CallService } from '../../operator/service-caller.ts';
+import { settle } from '../../operator/status.ts';
 import { count } from '../reporter.ts';
-import type { CallService } from '../service-caller.ts';
-import { settle } from './status.ts';
 
 const PLAYERS_AT_ONCE = 8;
 /** Plays at a steady pace match later ones by chance, so a shifted log must keep this many different pauses. */

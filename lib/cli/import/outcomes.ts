@@ -1,12 +1,12 @@
 import pMap from 'p-map';
 import { createSkillWatch, type LogOptions, type LogRow, readLog } from '../../analysis/log.ts';
-import type { Place } from '../../analysis/table/read-table.ts';
+import type { Place } from '../../analysis/table/parse-table.ts';
 import { type Grade, REGRADE_REASON } from '../../core/grade.ts';
 import { hasImplausibleTime, type Outcome } from '../../core/outcome.ts';
-import { dealIntoPartitions, packBatches, regroup } from '../batches.ts';
-import type { CallService } from '../service-caller.ts';
-import { sendLevels } from './levels.ts';
-import { settle } from './status.ts';
+import { dealIntoPartitions, packBatches, regroup } from '../../operator/batches.ts';
+import { sendLevels } from '../../operator/send-levels.ts';
+import type { CallService } from '../../operator/service-caller.ts';
+import { settle } from '../../operator/status.ts';
 
 const OUTCOMES_PER_REQUEST = 100;
 const PARALLEL_REQUESTS = 4;

@@ -4,6 +4,14 @@ import { defineRoute, type Route } from '../http/route.ts';
 import { DeadLetters } from '../platform/dead-letters.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
 
+const statusSchema = z.object({
+  pending: z.int().describe('0 when all queued work is done.'),
+  deadLetters: z.int(),
+  lagSeconds: z.number().optional().describe('How old the counts may be. Absent where they are exact.'),
+  ...budgetViewSchema.shape,
+});
+export type Status = z.output<typeof statusSchema>;
+
 export const statusRoute: Route = defineRoute({
   method: 'GET',
   path: '/status',
@@ -11,12 +19,7 @@ export const statusRoute: Route = defineRoute({
     'Count queued and dead-lettered messages, of all games together. On AWS the counts are approximate.',
   roles: ['server', 'read'],
   whenBudgetSpent: 'open',
-  reply: z.object({
-    pending: z.int().describe('0 when all queued work is done.'),
-    deadLetters: z.int(),
-    lagSeconds: z.number().optional().describe('How old the counts may be. Absent where they are exact.'),
-    ...budgetViewSchema.shape,
-  }),
+  reply: statusSchema,
   async handle({ services, game, caller }) {
     // Counted in the order that work flows, so that a message which moves on meanwhile is not missed.
     const count = async (): Promise<number> =>

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { rebuildGame } from '../../../lib/cli/repair/rebuild-game.ts';
-import { RemoteGame } from '../../../lib/cli/repair/remote-game.ts';
+import { rebuildGame } from '../../../lib/operator/rebuild-game.ts';
+import { RemoteGame } from '../../../lib/operator/remote-game.ts';
 
 export async function insist(world, method, route, body) {
   const reply = await world.request(method, route, body);

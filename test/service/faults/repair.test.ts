@@ -1,13 +1,14 @@
 import glicko2 from 'glicko2-lite';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { RemoteGame } from '../../../lib/cli/repair/remote-game.ts';
-import { voidOutcomes } from '../../../lib/cli/repair/void-outcomes.ts';
+import { RemoteGame } from '../../../lib/operator/remote-game.ts';
+import { voidOutcomes } from '../../../lib/operator/void-outcomes.ts';
 import { Table } from '../../../lib/service/platform/table.ts';
 import { TombstoneStore } from '../../../lib/service/play/store/tombstones.ts';
 import { dawdle, insist, operate, rebuild } from './operator.ts';
 import { play } from './play.ts';
 import { World } from './world.ts';
 
+vi.mock('../../../lib/operator/sleep.ts', () => ({ sleep: async () => {} }));
 vi.mock('node:timers/promises', async (original) => ({ ...(await original()), setTimeout: async () => {} }));
 
 const SCHEDULES = Number(process.env.LEVELMATCH_SCHEDULES ?? 12);
@@ -252,7 +253,9 @@ describe('with time for one page in each invocation', () => {
     await world.run(insist(world, 'DELETE', '/players?id=p1'));
     await world.run(insist(world, 'DELETE', ''));
     await world.finish();
-    const left = [...world.table.items.values()].filter(({ type }) => !['budget', 'migration'].includes(type.S));
+    const left = [...world.table.items.values()].filter(
+      ({ type }) => !['budget', 'migration'].includes(type.S),
+    );
     expect(left).toMatchObject([{ type: { S: 'settings' } }]);
   });
 });

@@ -6,6 +6,7 @@ import { World } from './world.ts';
 
 const sabotage = vi.hoisted(() => ({ batches: 0, forgetsGrades: false }));
 
+vi.mock('../../../lib/operator/sleep.ts', () => ({ sleep: async () => {} }));
 vi.mock('node:timers/promises', async (original) => ({ ...(await original()), setTimeout: async () => {} }));
 // Every other batch is taken for one of a quiet game, so that both ways to a level meet every fault.
 vi.mock('../../../lib/service/play/quiet-game.ts', () => ({

@@ -29,7 +29,17 @@ it('deletes a game at once, and purges its items later', async () => {
   skew += 121_000;
   await game.post('/outcomes', { outcomes: [outcome(1, 'new', 'new')] });
   // What is left: the mark of the deletion, and the new game with its one outcome.
-  const expected = ['census', 'level', 'levelEdit', 'migration', 'ordinals', 'outcome', 'player', 'settings', 'settings'];
+  const expected = [
+    'census',
+    'level',
+    'levelEdit',
+    'migration',
+    'ordinals',
+    'outcome',
+    'player',
+    'settings',
+    'settings',
+  ];
   await vi.waitFor(
     async () =>
       expect(

@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Terms } from '../../core/rating/model.ts';
-import type { Settings } from '../../core/settings.ts';
-import type { Run as StoredRun } from '../../service/repair/store.ts';
+import { sameJson } from '../core/json.ts';
+import type { Terms } from '../core/rating/model.ts';
+import type { Settings } from '../core/settings.ts';
+import type { Run as StoredRun } from '../service/repair/store.ts';
 import { catchUp } from './catch-up.ts';
 import type { RemoteGame } from './remote-game.ts';
 import { replayLog } from './replay-log.ts';
@@ -34,8 +34,7 @@ export async function rebuildGame(game: RemoteGame, request: RebuildRequest): Pr
   const { undo, wait, onPhase } = request;
   const { run: last, settings } = await game.get<{ run?: Run; settings: Settings }>('/rebuild');
   const unfinished = last?.phase === 'done' ? undefined : last;
-  const resumed =
-    unfinished?.undo === undo && (!request.model || isDeepStrictEqual(request.model, unfinished.model));
+  const resumed = unfinished?.undo === undo && (!request.model || sameJson(request.model, unfinished.model));
   const describe = (run: Run, caughtUp: number): RebuildResult => ({
     generation: run.generation,
     undo,

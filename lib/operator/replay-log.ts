@@ -1,4 +1,4 @@
-import { compileRules } from '../../core/compile-rules.ts';
+import { compileRules } from '../core/compile-rules.ts';
 import {
   type LevelRatings,
   type Logged,
@@ -6,11 +6,11 @@ import {
   type PlayerRatings,
   playerRatings,
   Rebuild,
-} from '../../core/engine/rebuild.ts';
-import { createPlayer } from '../../core/player.ts';
-import type { Terms } from '../../core/rating/model.ts';
-import type { Settings } from '../../core/settings.ts';
-import type { Run, Snapshot } from '../../service/repair/store.ts';
+} from '../core/engine/rebuild.ts';
+import { createPlayer } from '../core/player.ts';
+import type { Terms } from '../core/rating/model.ts';
+import type { Settings } from '../core/settings.ts';
+import type { Run, Snapshot } from '../service/repair/store.ts';
 import { type RemoteGame, voidTest } from './remote-game.ts';
 
 export interface Replayed {

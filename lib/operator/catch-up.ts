@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { pack } from '../../service/platform/batching.ts';
-import type { Owed } from '../../service/platform/fold.ts';
-import type { EntityType } from '../../service/play/store/entities.ts';
-import type { Arrears } from '../../service/repair/protocol.ts';
-import type { Run } from '../../service/repair/store.ts';
+import { pack } from '../service/platform/batching.ts';
+import type { Owed } from '../service/platform/fold.ts';
+import type { EntityType } from '../service/play/store/entities.ts';
+import type { Arrears } from '../service/repair/protocol.ts';
+import type { Run } from '../service/repair/store.ts';
 import { bytesOf, MAX_BATCH_BYTES, type RemoteGame, voidTest } from './remote-game.ts';
+import { sleep } from './sleep.ts';
 
 /** DynamoDB's indexes trail its table, usually by a fraction of a second. */
 const INDEX_LAG_MS = 2000;
@@ -60,7 +60,7 @@ export async function catchUp(
   const levels = new Debts((await game.levels()).map(({ level: { id }, owed }) => ({ id, owed })));
   // A level may owe the outcome of a player who is too new to be listed.
   if (levels.any) await sleep(INDEX_LAG_MS);
-  const listed = await game.players(generation);
+  const listed = await game.players({ generation });
   const players = new Debts(listed);
 
   // A rebuilt level holds what its players' snapshots hold. A restored one holds a run of its own positions.

@@ -1,9 +1,10 @@
-import { readCatalogue } from '../../analysis/catalogue.ts';
-import type { ReadOptions } from '../../analysis/table/types.ts';
-import type { LevelEdit } from '../../core/level.ts';
-import { packBatches, regroup } from '../batches.ts';
-import { count } from '../reporter.ts';
-import type { CallService } from '../service-caller.ts';
+import { readCatalogue } from '../analysis/catalogue.ts';
+import { count } from '../analysis/count.ts';
+import type { TextSource } from '../analysis/table/chunks.ts';
+import type { ReadOptions } from '../analysis/table/types.ts';
+import type { LevelEdit } from '../core/level.ts';
+import { packBatches, regroup } from './batches.ts';
+import type { CallService } from './service-caller.ts';
 
 const LEVELS_PER_REQUEST = 500;
 
@@ -15,16 +16,20 @@ export async function sendLevels(call: CallService, edits: readonly LevelEdit[])
 }
 
 /** Gives the number of levels. The service takes or refuses a request whole, so a refusal says how far it got. */
-export async function sendCatalogue(call: CallService, file: string, options: ReadOptions): Promise<number> {
+export async function sendCatalogue(
+  call: CallService,
+  source: TextSource,
+  options: ReadOptions,
+): Promise<number> {
   let sent = 0;
-  for await (const run of regroup(readCatalogue(file, options), LEVELS_PER_REQUEST)) {
+  for await (const run of regroup(readCatalogue(source, options), LEVELS_PER_REQUEST)) {
     for (const { rows, body } of packBatches(run, 'levels', LEVELS_PER_REQUEST, ({ edit }) => edit)) {
       await call('POST', '/levels', body).catch((error: Error) => {
         const [named = '', index] = /levels[[.](\d+)\]?\.?/.exec(error.message) ?? [];
         const place = rows[Number(index)]?.place;
         const where = place ? `${place.unit} ${place.line}: ` : '';
         const progress = `${count(sent, 'level')} had been sent, and importing the file again is safe`;
-        throw new Error(`${file}: ${where}${error.message.replace(named, '')} (${progress})`, {
+        throw new Error(`${source.name}:  ${where}${error.message.replace(named, '')} (${progress})`, {
           cause: error,
         });
       });

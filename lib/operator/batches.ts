@@ -1,3 +1,4 @@
+import { byteLength } from '../core/input.ts';
 import { groupBy, pack } from '../service/platform/batching.ts';
 
 const MAX_REQUEST_BYTES = 1_000_000;
@@ -17,7 +18,7 @@ export function packBatches<Row>(
   const wrap = (list: string): string => `{"${key}":[${list}]}`;
   const items = rows.map((row) => ({ row, json: JSON.stringify(toItem(row)) }));
   const room = MAX_REQUEST_BYTES - wrap('').length;
-  return pack(items, maxRows, room, ({ json }) => Buffer.byteLength(json) + 1).map((run) => ({
+  return pack(items, maxRows, room, ({ json }) => byteLength(json) + 1).map((run) => ({
     rows: run.map(({ row }) => row),
     body: wrap(run.map(({ json }) => json).join(',')),
   }));

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { CallService } from '../service-caller.ts';
+import type { CallService } from './service-caller.ts';
+import { sleep } from './sleep.ts';
 
 const POLL_MS = { first: 50, longest: 1000 };
 
