@@ -104,7 +104,7 @@ async function generations(seed) {
   const clean = ['a', 'b', 'c'].map((player) => draw(world, player, 12));
   const undo = seed % 2 === 0;
   const repair = async () => {
-    await operate(world, (game) => voidOutcomes(game, { player: 'junk' }, {}));
+    await operate(world, (game) => voidOutcomes(game, { players: ['junk'] }, {}));
     await rebuild(world);
     if (undo) await rebuild(world, true);
   };
