@@ -52,7 +52,7 @@ async function runSuites(args: string[]): Promise<void> {
 function printTargets(targets: Target[]): void {
   printTable(
     'Targets',
-    ['Measure', 'Target', '`paradox`', '`default`', 'Met'],
+    ['Measure', 'Target', 'Measured', 'With a server key', 'Met'],
     targets.map(({ measure, bound, limit, unit, values }) => [
       measure,
       `${bound} ${limit}${unit}`,

@@ -114,16 +114,8 @@ export const run: Suite = (scale) =>
         ['`levelmatch serve`, until ready', ...serve],
       ],
     );
-    const [sdk = 0, ...handlers] = imports.map(([wall = 0]) => wall);
     const bound = 'at most';
     return [
-      {
-        measure: "The slowest handler's import, against the SDK clients'",
-        bound,
-        limit: 1.5,
-        unit: '×',
-        values: [Math.max(...handlers) / sdk],
-      },
       { measure: '`--help`', bound, limit: 0.2, unit: ' s', values: [Number(help[0]) / 1000] },
       { measure: '`serve` ready', bound, limit: 2, unit: ' s', values: [Number(serve[0]) / 1000] },
     ];

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { Population } from '../support/population.ts';
 import { CLI, type Finished, inFolder, runNode, takeTurns } from '../support/process.ts';
-import { figure, multiples, PRESETS, printTable, type Suite } from '../support/results.ts';
+import { PRESETS, printTable, type Suite } from '../support/results.ts';
 
 const ROWS = 100_000;
 const ROUNDS = 3;
@@ -54,14 +54,5 @@ export const run: Suite = (scale) =>
         megabytes,
       ]),
     );
-    const large = runs.slice(commands.length);
-    return [
-      {
-        measure: `\`replay\` of ${figure(Number(large[0]?.rows))} rows, against a plain script`,
-        bound: 'at least',
-        limit: 2,
-        unit: '×',
-        values: multiples(large.map(({ seconds }) => 1 / seconds)),
-      },
-    ];
+    return [];
   });

@@ -4,6 +4,7 @@ import TinyQueue from 'tinyqueue';
 
 const { setTimeout: realSleep, setImmediate: nextTurn } = timers;
 const realNow = Date.now;
+const CRYPTO_CALLS = ['importKey', 'verify'] as const;
 
 function cpuMs(): number {
   const { user, system } = process.cpuUsage();
@@ -32,10 +33,16 @@ export class Clock {
     Date.now = () => Math.round(performance.timeOrigin + this.#now());
     timers.setTimeout = ((ms = 0) => this.#sleep(ms)) as typeof realSleep;
     syncBuiltinESMExports();
+    // Checking a guest's token takes a turn in the thread pool.
+    for (const name of CRYPTO_CALLS) {
+      const call = (crypto.subtle[name] as (...args: unknown[]) => Promise<unknown>).bind(crypto.subtle);
+      Reflect.set(crypto.subtle, name, (...args: unknown[]) => this.hold(() => call(...args)));
+    }
     try {
       return await work();
     } finally {
       Reflect.deleteProperty(performance, 'now');
+      for (const name of CRYPTO_CALLS) Reflect.deleteProperty(crypto.subtle, name);
       Date.now = realNow;
       timers.setTimeout = realSleep;
       syncBuiltinESMExports();

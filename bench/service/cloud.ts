@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -25,8 +26,8 @@ export interface Consumer extends TriggerDefinition {
 }
 
 /** In milliseconds. `poll` is what Lambda's poller adds to each batch. */
-export const DELAYS = { dynamodb: 5, sqs: 15, poll: 20 };
-export const NO_DELAYS = { dynamodb: 0, sqs: 0, poll: 0 };
+export const DELAYS = { dynamodb: 5, sqs: 15, secret: 15, poll: 20 };
+export const NO_DELAYS = { dynamodb: 0, sqs: 0, secret: 0, poll: 0 };
 export type Delays = typeof DELAYS;
 
 interface SdkRequest {
@@ -40,6 +41,8 @@ const CONTEXT = { getRemainingTimeInMillis: () => 30_000 } as Context;
 const SQS_CHUNK_BYTES = 64 * 1024;
 const MESSAGES_PER_RECEIVE = 10;
 const IDLE_POLL_MS = 2;
+/** The longest chain of calls, each after another, that the running request has waited for. */
+const chains = new AsyncLocalStorage<{ waits: number }>();
 const utf8 = new TextDecoder();
 
 /** The embedded runtime's table and queues behind real SDK clients, with delays, a meter and pollers that we control. */
@@ -98,9 +101,19 @@ export class Cloud {
   }
 
   /** One request through the gateway. */
-  request<Reply>(handle: () => Promise<Reply>): Promise<Reply> {
+  async request<Reply>(handle: () => Promise<Reply>): Promise<Reply> {
+    const chain = { waits: 0 };
+    const reply = await this.#invoke('apiMs', () => chains.run(chain, handle));
     this.usage.gatewayRequests++;
-    return this.#invoke('apiMs', handle);
+    this.usage.waits += chain.waits;
+    return reply;
+  }
+
+  /** One call to Secrets Manager. */
+  async secret(value: string): Promise<string> {
+    this.usage.secretReads++;
+    await this.#wait(this.delays.secret);
+    return value;
   }
 
   /** Empties each consumer's queue in turn, in full batches, one invocation at a time. */
@@ -174,6 +187,14 @@ export class Cloud {
     return reply;
   }
 
+  /** A call is one further down the request's chain than the furthest that had ended when it began. */
+  async #wait(ms: number): Promise<void> {
+    const chain = chains.getStore() ?? { waits: 0 };
+    const place = chain.waits + 1;
+    if (ms > 0) await sleep(ms);
+    chain.waits = Math.max(chain.waits, place);
+  }
+
   #billQueue(queue: string, payload: string): void {
     const requests = Math.max(1, Math.ceil(payload.length / SQS_CHUNK_BYTES));
     this.usage[queue.endsWith('.fifo') ? 'fifoRequests' : 'standardRequests'] += requests;
@@ -189,7 +210,7 @@ export class Cloud {
     const isQueue = service === 'AmazonSQS';
     const delay = isQueue ? this.delays.sqs : this.delays.dynamodb;
     if (isQueue) this.#billQueue(input.QueueUrl, json);
-    if (delay > 0) await sleep(delay);
+    await this.#wait(delay);
     try {
       const call = (): Promise<unknown> =>
         isQueue

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { SendMessageBatchCommand } from '@aws-sdk/client-sqs';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { createApi } from '../../lib/service/api.ts';
 import { createRateLevels, createRatePlayers } from '../../lib/service/consumers.ts';
+import { adminKeyReader } from '../../lib/service/platform/admin-secret.ts';
 import { pack } from '../../lib/service/platform/batching.ts';
 import { createServices } from '../../lib/service/wiring.ts';
 import { BaselineService } from '../baseline/service.ts';
 import { type Play, Population } from '../support/population.ts';
-import { PRESETS, type Preset } from '../support/results.ts';
 import type { Clock } from './clock.ts';
 import { Cloud, type Consumer } from './cloud.ts';
 
@@ -15,6 +16,8 @@ import { Cloud, type Consumer } from './cloud.ts';
 interface Service {
   /** The first one rates the players. */
   consumers: [Consumer, ...Consumer[]];
+  /** Gives a new player their id, and the first level that they are offered. */
+  join(): Promise<{ player: string; level?: string }>;
   /** The message that a trusted back end sends. */
   message(play: Play): unknown;
   /** Reports an outcome and gets a level. With `fresh`, it asks until the level reflects the outcome. */
@@ -33,7 +36,14 @@ async function openBaseline(cloud: Cloud, levels: readonly string[]): Promise<Se
   });
   await Promise.all(levels.map((id) => service.addLevel(id)));
   return {
-    consumers: [cloud.consumer('rate-players', (event, context) => service.consume(event, context))],
+    // Its consumer is slower, so at levelmatch's default concurrency it would fall behind.
+    consumers: [
+      {
+        ...cloud.consumer('rate-players', (event, context) => service.consume(event, context)),
+        maxConcurrency: 20,
+      },
+    ],
+    join: async () => ({ player: randomUUID() }),
     message: (play) => play,
     async play(play, history, fresh) {
       await cloud.request(() => service.report(play));
@@ -46,15 +56,23 @@ async function openBaseline(cloud: Cloud, levels: readonly string[]): Promise<Se
   };
 }
 
-async function openLevelmatch(cloud: Cloud, levels: readonly string[], preset: Preset): Promise<Service> {
+async function openLevelmatch(
+  cloud: Cloud,
+  levels: readonly string[],
+  game: 'guests' | 'server',
+): Promise<Service> {
   const surroundings = { clients: cloud, setting: cloud.setting, telemetry: { logger: console, count() {} } };
-  const api = createApi(createServices(surroundings, async () => 'admin'));
-  let key = 'admin';
-  async function call<Reply>(method: string, route: string, body?: object): Promise<Reply> {
+  const api = createApi(
+    createServices(
+      surroundings,
+      adminKeyReader(() => cloud.secret('admin')),
+    ),
+  );
+  async function call<Reply>(key: string, method: string, route: string, body?: object): Promise<Reply> {
     const [path, rawQueryString] = route.split('?');
     const event = {
       routeKey: `${method} /v1/games/{game}${path}`,
-      pathParameters: { game: preset },
+      pathParameters: { game },
       rawQueryString,
       headers: { authorization: `Bearer ${key}` },
       requestContext: { http: { method } },
@@ -64,29 +82,43 @@ async function openLevelmatch(cloud: Cloud, levels: readonly string[], preset: P
     assert(Number(reply.statusCode) < 300, reply.body);
     return JSON.parse(String(reply.body));
   }
-  await call('PUT', '', { preset });
-  await call('POST', '/levels', { levels: levels.map((id) => ({ id })) });
-  ({ key } = await call<{ key: string }>('POST', '/keys', { role: 'server' }));
+  await call('admin', 'PUT', '', {});
+  await call('admin', 'POST', '/levels', { levels: levels.map((id) => ({ id })) });
+  const role = game === 'guests' ? 'public' : 'server';
+  const { key } = await call<{ key: string }>('admin', 'POST', '/keys', { role });
+  const tokens = new Map<string, string>();
+
+  async function next(player: string, outcomes: readonly Play[]): Promise<string> {
+    const { levels, rejected } = await call<{ levels: [{ id: string }]; rejected: [] }>(
+      tokens.get(player) ?? key,
+      'POST',
+      '/next',
+      { player, outcomes },
+    );
+    assert.deepEqual(rejected, []);
+    return levels[0].id;
+  }
 
   return {
     consumers: [
       cloud.consumer('rate-players', createRatePlayers(createServices(surroundings))),
       cloud.consumer('rate-levels', createRateLevels(createServices(surroundings))),
     ],
-    message: (play) => ({ type: 'outcomes', version: 1, game: preset, outcomes: [play] }),
-    async play(play, history) {
-      // A client sends an outcome until it is confirmed, which is at the earliest in the next reply.
-      const body = { player: play.player, outcomes: [...history.slice(-1), play] };
-      const { levels, rejected } = await call<{ levels: [{ id: string }]; rejected: [] }>(
-        'POST',
-        '/next',
-        body,
-      );
-      assert.deepEqual(rejected, []);
-      return levels[0].id;
+    async join() {
+      if (game === 'server') return { player: randomUUID() };
+      const { player, token } = await call<{ player: string; token: string }>(key, 'POST', '/guests', {});
+      tokens.set(player, token);
+      return { player, level: await next(player, []) };
     },
+    message: (play) => ({ type: 'outcomes', version: 1, game, outcomes: [play] }),
+    // A client sends an outcome until it is confirmed, which is at the earliest in the next reply.
+    play: (play, history) => next(play.player, [...history.slice(-1), play]),
     async played(player) {
-      const { wins, losses } = await call<{ wins: number; losses: number }>('GET', `/players?id=${player}`);
+      const { wins, losses } = await call<{ wins: number; losses: number }>(
+        'admin',
+        'GET',
+        `/players?id=${player}`,
+      );
       return wins + losses;
     },
   };
@@ -98,9 +130,15 @@ export class Contender {
   readonly cloud: Cloud;
   readonly #service: Service;
   readonly #histories = new Map<string, Play[]>();
-  readonly #offers = new Map<string, string>();
+  readonly #offers: Map<string, string | undefined>;
 
-  constructor(cloud: Cloud, service: Service, population: Population) {
+  constructor(
+    cloud: Cloud,
+    service: Service,
+    population: Population,
+    offers: Map<string, string | undefined>,
+  ) {
+    this.#offers = offers;
     this.cloud = cloud;
     this.#service = service;
     this.population = population;
@@ -146,8 +184,8 @@ export class Contender {
   }
 }
 
-export const CONTENDERS = ['baseline', ...PRESETS] as const;
-export const CONTENDER_HEADINGS = ['Baseline', ...PRESETS.map((preset) => `\`${preset}\``)];
+export const CONTENDERS = ['baseline', 'guests', 'server'] as const;
+export const CONTENDER_HEADINGS = ['Baseline', 'A guest', 'With a server key'];
 
 /** Measures each contender in turn on the one table, once each of its players has had an outcome. */
 export async function compare<Figures>(
@@ -158,12 +196,17 @@ export async function compare<Figures>(
   const cloud = await Cloud.open(clock);
   const results: Figures[] = [];
   const enter = async (name: (typeof CONTENDERS)[number]): Promise<void> => {
-    const population = new Population(players);
-    const { levels } = population;
+    const { levels } = new Population(0);
     const service = await (name === 'baseline'
       ? openBaseline(cloud, levels)
       : openLevelmatch(cloud, levels, name));
-    const contender = new Contender(cloud, service, population);
+    const offers = new Map<string, string | undefined>();
+    while (offers.size < players) {
+      const { player, level } = await service.join();
+      offers.set(player, level);
+    }
+    const population = new Population([...offers.keys()]);
+    const contender = new Contender(cloud, service, population, offers);
     await contender.enqueue(population.plays(players));
     await cloud.drain(contender.consumers);
     results.push(await measure(contender));

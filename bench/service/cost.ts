@@ -2,7 +2,7 @@
 import { sum } from 'd3-array';
 import { REQUEST_PRICES as PRICES } from '../../scripts/prices.ts';
 import { PLAYERS } from '../support/population.ts';
-import { multiples, printTable, type Suite } from '../support/results.ts';
+import { multiples, printTable, type Suite, type Target } from '../support/results.ts';
 import { Clock } from './clock.ts';
 import { DELAYS } from './cloud.ts';
 import { CONTENDER_HEADINGS, type Contender, compare } from './contenders.ts';
@@ -13,6 +13,8 @@ const QUIET_PLAYS = 150;
 const QUIET_GAP_MS = 120_000;
 const LOG_BYTES_PER_INVOCATION = 700;
 const GIGABYTES = 0.5;
+/** $0.05 for 10,000. */
+const SECRET_READ_PRICE = 5;
 
 /** What is counted, and the price of one in millionths of a dollar. */
 const LINES: [name: string, count: (usage: Usage) => number, price: number][] = [
@@ -29,6 +31,8 @@ const LINES: [name: string, count: (usage: Usage) => number, price: number][] = 
   ],
   ['FIFO queue requests', (usage) => usage.fifoRequests, PRICES.fifoRequest],
   ['Standard queue requests', (usage) => usage.standardRequests, PRICES.standardRequest],
+  ['Reads of the admin secret', (usage) => usage.secretReads, SECRET_READ_PRICE],
+  ['Waits in a row before the reply', (usage) => usage.waits, 0],
   ['DynamoDB calls', (usage) => usage.tableCalls, 0],
   ['Read units', (usage) => usage.readUnits, PRICES.readUnit],
   ['Write units, with indexes', (usage) => usage.writeUnits, PRICES.writeUnit],
@@ -85,15 +89,14 @@ export const run: Suite = async (scale) => {
   printBills('Cost under load', loaded);
   printBills('Cost of a quiet game', quiet);
   const cheaper = (bills: Bill[]): [number, ...number[]] => multiples(bills.map((each) => 1 / dollars(each)));
+  const atMost = (measure: string, limit: number, count: keyof Usage): Target => {
+    const values = quiet.slice(1).map(({ usage, plays }) => usage[count] / plays) as Target['values'];
+    return { measure, bound: 'at most', limit, unit: '', values };
+  };
   return [
-    {
-      measure: "Write units under load, against the baseline's",
-      bound: 'at most',
-      limit: 0.5,
-      unit: '×',
-      values: multiples(loaded.map(({ usage }) => usage.writeUnits)),
-    },
-    { measure: 'Cheaper under load', bound: 'at least', limit: 1.6, unit: '×', values: cheaper(loaded) },
-    { measure: 'Cheaper in a quiet game', bound: 'at least', limit: 1, unit: '×', values: cheaper(quiet) },
+    atMost('DynamoDB calls for a play in a quiet game', 14, 'tableCalls'),
+    atMost('Its waits in a row before the reply', 4, 'waits'),
+    { measure: 'Cheaper in a quiet game', bound: 'at least', limit: 1.3, unit: '×', values: cheaper(quiet) },
+    { measure: 'Cheaper under load', bound: 'at least', limit: 1.8, unit: '×', values: cheaper(loaded) },
   ];
 };

@@ -129,8 +129,8 @@ export const run: Suite = async (scale) => {
   };
   const sooner = (name: keyof Figures): Target['values'] => multiples(row(name).map((ms) => 1 / ms));
   return [
-    atLeast('Outcomes per second of consumer time', 4, multiples(row('delayed'))),
-    atLeast('Outcomes per second on one level', 5, multiples(row('hot'))),
+    atLeast('Outcomes per second of consumer time', 6.6, multiples(row('delayed'))),
+    atLeast('Outcomes per second on one level', 7.8, multiples(row('hot'))),
     {
       measure: "Players' lag on one level, against their lag over all",
       bound: 'at most',

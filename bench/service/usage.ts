@@ -18,6 +18,8 @@ export function noUsage() {
     invocations: 0,
     apiMs: 0,
     consumerMs: 0,
+    waits: 0,
+    secretReads: 0,
     tableCalls: 0,
     readUnits: 0,
     writeUnits: 0,

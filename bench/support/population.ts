@@ -23,8 +23,8 @@ export class Population {
   readonly #ratings: Map<string, number>;
   #turn = 0;
 
-  constructor(players: number = PLAYERS, levels: number = LEVELS) {
-    this.players = Array.from({ length: players }, () => randomUUID());
+  constructor(players: number | string[] = PLAYERS, levels: number = LEVELS) {
+    this.players = Array.isArray(players) ? players : Array.from({ length: players }, () => randomUUID());
     this.levels = Array.from({ length: levels }, (_, index) => `level-${index}`);
     const draw = randomNormal(1500, 250);
     this.#ratings = new Map([...this.players, ...this.levels].map((id) => [id, draw()]));

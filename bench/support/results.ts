@@ -7,8 +7,8 @@ export interface Target {
   measure: string;
   bound: 'at least' | 'at most';
   limit: number;
-  unit: '×' | ' s';
-  /** Under `paradox`, which is judged because it does the baseline's sums, and then under `default`. */
+  unit: '×' | ' s' | '';
+  /** The first is judged. For the service that is a guest's, and the second is with a server key. */
   values: [number, ...number[]];
 }
 

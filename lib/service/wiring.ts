@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import { Budget } from './budget/budget.ts';
 import { BudgetStore } from './budget/store.ts';
-import { adminKeyReader } from './platform/admin-secret.ts';
+import { adminKeyReader, readSecret } from './platform/admin-secret.ts';
 import { type AwsClients, createAwsClients } from './platform/aws.ts';
 import { settleAll } from './platform/batching.ts';
 import { ENVIRONMENT, readEnvironment } from './platform/environment.ts';
@@ -23,7 +23,7 @@ export interface Surroundings {
 
 export function createServices(
   { clients, setting, telemetry, budget, lag = NO_LAG }: Surroundings,
-  adminKey: Services['adminKey'] = adminKeyReader(() => setting('adminSecret')),
+  adminKey: Services['adminKey'] = adminKeyReader(() => readSecret(setting('adminSecret'))),
 ): Services {
   const queue = (name: keyof typeof ENVIRONMENT): Queue => new Queue(clients.sqs, setting(name));
   return {
