@@ -18,6 +18,7 @@ async function buildLibrary(staging: string): Promise<string[]> {
   // The example page has its own copy, so that its folder can be served alone.
   for (const folder of [dist, join(root, 'examples')])
     await bundleClient(root, join(folder, 'levelmatch-client.js'));
+  await bundleClient(root, join(dist, 'levelmatch-multiplayer.js'), 'multiplayer.ts');
   return inputs;
 }
 

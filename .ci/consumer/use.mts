@@ -5,6 +5,7 @@ import { Template } from 'aws-cdk-lib/assertions';
 import { createEngine, type NextReply } from 'levelmatch';
 import { Levelmatch } from 'levelmatch/cdk';
 import { createClient } from 'levelmatch/client';
+import { findMatch } from 'levelmatch/multiplayer';
 
 const engine = createEngine();
 engine.addLevels([{ id: 'a' }]);
@@ -14,6 +15,7 @@ assert.equal(levels[0]?.id, 'a');
 assert.throws(() => engine.record({ id: 'o', player: 'p', level: 'a', result: 'draw' }));
 
 assert.equal(typeof createClient, 'function');
+assert.equal(typeof findMatch, 'function');
 
 const stack = new Stack(new App(), 'Mine');
 new Levelmatch(stack, 'Levels');

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-/** The client as one file, for a page that has no bundler. */
-export async function bundleClient(root: string, outfile: string): Promise<void> {
+/** One of the client's entry points as one file, for a page that has no bundler. */
+export async function bundleClient(root: string, outfile: string, entry = 'index.ts'): Promise<void> {
   await build({
-    entryPoints: [join(root, 'lib', 'client', 'index.ts')],
+    entryPoints: [join(root, 'lib', 'client', entry)],
     outfile,
     bundle: true,
     minify: true,

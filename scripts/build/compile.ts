@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 
-/** Emits the package's three entry points, and what they import, as JavaScript with declarations. `npm run typecheck` checks the types. */
+/** Emits the package's entry points, and what they import, as JavaScript with declarations. `npm run typecheck` checks the types. */
 export async function compile(root: string, outDir: string): Promise<void> {
   const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
   const args = [join(typescript, 'bin', 'tsc'), '--project', 'tsconfig.build.json', '--outDir', outDir];

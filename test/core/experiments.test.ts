@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { compileRules } from '../../lib/core/compile-rules.ts';
+import { resolveSettings } from '../../lib/core/settings.ts';
 import { createEngine } from '../../lib/index.ts';
 import { chiSquared, countEach, range, setUp } from './support.ts';
 
@@ -86,4 +88,15 @@ it.each([
   [{ name: 'e', arms: [{ name: 'a', settings: { model: { name: 'glicko2' } } }] }, 'model: is not a setting'],
 ])('refuses %j', (experiment, message) => {
   expect(() => createEngine({ experiment })).toThrow(message);
+});
+
+it("lays an arm's matching over the game's, but not what all arms share", () => {
+  const withArm = (matching) =>
+    resolveSettings({
+      matching: { skillRatio: 3 },
+      experiment: { name: 'e', arms: [{ name: 'a', settings: { matching } }] },
+    });
+  const { matching } = compileRules(withArm({ rule: 'skill' }), 1).arms.get('a').settings;
+  expect(matching).toMatchObject({ rule: 'skill', skillRatio: 3 });
+  expect(() => withArm({ decay: 0.5 })).toThrow('matching.decay: is not a setting that an arm can change');
 });

@@ -13,12 +13,13 @@ vi.mock('node:crypto', async (original) => ({
 }));
 
 const SCHEDULES = Number(process.env.LEVELMATCH_SCHEDULES ?? 12);
+const DEFAULT_AVOID_SECONDS = 60;
 const PLAYERS = ['ann', 'bo', 'cy', 'di', 'ed', 'forgotten'];
 const ROUNDS = [
   { id: 'a', platform: 'pc', capacity: 1 },
-  { id: 'b', platform: 'pc', capacity: 2 },
+  { id: 'b', platform: 'pc', capacity: 2, confirmSeconds: 1 },
   { id: 'c', platform: 'pc', capacity: 2 },
-  { id: 'd', platform: 'ps', capacity: 2 },
+  { id: 'd', platform: 'ps', capacity: 2, minSize: 2 },
 ];
 
 afterEach(() => {
@@ -76,7 +77,11 @@ async function scramble(world) {
     ticket,
     ticket,
     (player) => ['POST', '/tickets', { player, platform: 'pc', party: [pick(PLAYERS)] }],
-    (player) => ['GET', `/tickets?player=${player}`],
+    (player) => ['POST', '/tickets', { player, platform: 'pc', partyCode: 'friends', partySize: 2 }],
+    (player) => {
+      vi.setSystemTime(Date.now() + 1000);
+      return ['GET', `/tickets?player=${player}`];
+    },
     (player) => ['DELETE', `/tickets?player=${player}`],
     (player) => ['POST', '/rounds/joins', { round: pick(ROUNDS).id, player }],
     (player) => ['POST', '/rounds/leaves', { round: pick(ROUNDS).id, players: [player, pick(PLAYERS)] }],
@@ -108,6 +113,7 @@ it('never overfills a round or seats a player twice, whatever fails', { timeout:
     expect(JSON.stringify([...world.table.items.values()]), `seed ${seed}`).not.toMatch(/forgotten|"TUV\\/);
 
     // A heartbeat and a poll are all that it takes to mend the hints.
+    vi.setSystemTime(Date.now() + 1000 * DEFAULT_AVOID_SECONDS);
     await world.call('POST', '/rounds', { rounds: ROUNDS });
     for (const player of PLAYERS) await world.call('GET', `/tickets?player=${player}`);
     const rosters = rostersOf(world);
@@ -118,13 +124,16 @@ it('never overfills a round or seats a player twice, whatever fails', { timeout:
         status,
         platform,
         proposal,
+        gathered,
       } = await world.call('GET', `/tickets?player=${player}`);
       expect(round, `seed ${seed}`).toBe(rosters.find(({ players }) => players.includes(player))?.id ?? null);
+      const seats = proposal?.seats ?? 1;
       const hasRoom = (roster) =>
         !roster.closed &&
         roster.platform === platform &&
-        roster.capacity - roster.players.length >= proposal.seats;
-      if (status === 'waiting') expect(rosters.filter(hasRoom), `seed ${seed}`).toEqual([]);
+        roster.capacity - roster.players.length >= seats &&
+        (roster.players.length > 0 || seats >= (roster.minSize ?? 1));
+      if (status === 'waiting' && gathered !== 1) expect(rosters.filter(hasRoom), `seed ${seed}`).toEqual([]);
     }
     kills += world.faults.kill;
     seatings += world.seatings;
