@@ -5,7 +5,13 @@ import pMap from 'p-map';
 import { type Clustering, clusterProfiles, type Stage } from '../analysis/cluster/cluster.ts';
 import { NOISE } from '../analysis/cluster/dbscan.ts';
 import { drawClusters, FIGURE_FILES } from '../analysis/cluster/figures.ts';
-import { ProfileCollector, type Profiles, successRate } from '../analysis/cluster/profiles.ts';
+import {
+  ProfileCollector,
+  type Profiles,
+  successRate,
+  triesPerComponent,
+  triesToTellApart,
+} from '../analysis/cluster/profiles.ts';
 import { readProfiles } from '../analysis/cluster/read-profiles.ts';
 import type { SessionSizes } from '../analysis/cluster/sessions.ts';
 import { readPages } from '../analysis/pages.ts';
@@ -31,6 +37,8 @@ export interface ClusterCommandOptions extends TableOptions, SessionSizes, Parti
 }
 
 const PARALLEL_REQUESTS = 4;
+/** Even a few players whose rates are noise can link two clusters into one. */
+const TOLERATED_THIN_SHARE = 0.1;
 const GROUPS_FILE = 'groups.csv';
 
 function connect({ url, key, game }: ClusterCommandOptions): CallService {
@@ -97,18 +105,24 @@ async function writeResults(out: string, profiles: Profiles, clustering: Cluster
 const namesIn = (trees: readonly ComponentTree[] = []): string[] =>
   trees.flatMap(({ name, children }) => [name, ...namesIn(children)]);
 
-function warnings(
-  { components }: Profiles,
-  settings: Settings,
-  clustering: Clustering,
-  minSize: number,
-): string[] {
+function fewTriesWarning(profiles: Profiles, { successRateDelta }: Settings): string | false {
+  const needed = triesToTellApart(successRateDelta);
+  const tries = triesPerComponent(profiles);
+  const thin = tries.filter((mean) => mean < needed).length;
+  return (
+    thin > TOLERATED_THIN_SHARE * tries.length &&
+    `too few tries to tell players apart: ${thin} of ${count(tries.length, 'player')} have under ${needed} for each component, so weak and strong ones may share a group. Gather more play, or raise successRateDelta from ${successRateDelta}`
+  );
+}
+
+function warnings(profiles: Profiles, settings: Settings, clustering: Clustering, minSize: number): string[] {
   const declared = new Set(namesIn(settings.componentTrees));
-  const strays = declared.size > 0 ? components.filter((name) => !declared.has(name)) : [];
+  const strays = declared.size > 0 ? profiles.components.filter((name) => !declared.has(name)) : [];
   const last = clustering.sessions.at(-1)?.length ?? 0;
   return [
     strays.length > 0 && `in no tree, so they count for style but not for skill: ${strays.join(', ')}`,
     clustering.style.clusters === 0 && 'no cluster of styles was found, so all players count as one style',
+    fewTriesWarning(profiles, settings),
     last < minSize &&
       `the last session has ${count(last, 'player')}: no sessions of these sizes add up to everyone`,
   ].filter((warning) => warning !== false);

@@ -1,7 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type RetentionStudy, studyRetention } from '../analysis/retention/retention.ts';
-import { readRounds } from '../analysis/retention/rounds.ts';
+import { isExport } from '../analysis/export/index.ts';
+import { type ArmComparison, ArmTally } from '../analysis/retention/arms.ts';
+import { readExportedRounds } from '../analysis/retention/exported.ts';
+import { type RetentionStudy, studyRetention, UnfitRounds } from '../analysis/retention/retention.ts';
+import { type Round, readRounds } from '../analysis/retention/rounds.ts';
 import type { TableOptions } from '../analysis/table/types.ts';
 import { writeCsv } from '../analysis/table/write-csv.ts';
 import { fixed, formatColumns } from './columns.ts';
@@ -10,6 +13,7 @@ import { count, printable, Reporter } from './reporter.ts';
 
 export interface RetentionOptions extends TableOptions {
   out?: string;
+  game?: string;
   folds: number;
   json?: boolean;
 }
@@ -54,14 +58,60 @@ function describe({ rounds, rows, models, weights }: RetentionStudy): string {
   ].join('\n\n');
 }
 
+function describeArms({ experiment, arms, differences }: ArmComparison): string {
+  return [
+    `Retention by arm${experiment === undefined ? '' : `, in the experiment ${printable(experiment)}`}:`,
+    formatColumns([
+      ['arm', 'players', 'rounds', 'retention', 'error'],
+      ...arms.map(({ arm, players, rounds, retention, error }) => [
+        printable(arm),
+        String(players),
+        String(rounds),
+        fixed(retention, 4),
+        fixed(error, 4),
+      ]),
+    ]),
+    formatColumns([
+      ['arms', 'difference', 'error', 'p'],
+      ...differences.map(({ arms, difference, error, p }) => [
+        printable(arms.join(' - ')),
+        fixed(difference, 4),
+        fixed(error, 4),
+        fixed(p, 4),
+      ]),
+    ]),
+  ].join('\n\n');
+}
+
+function load(path: string, options: RetentionOptions, reporter: Reporter, arms: ArmTally): Promise<Round[]> {
+  if (isExport(path)) {
+    const { column = {}, where, game } = options;
+    if (where || Object.values(column).some(Boolean))
+      throw new Error(`${path} is an export, which takes no --where, and --column only to leave one unread`);
+    return readExportedRounds(path, { game, unread: Object.keys(column), warn: reporter.warn }, arms);
+  }
+  if (options.game !== undefined) throw new Error(`--game is for an export, and ${path} is not one`);
+  return reporter.withProgress('Reading', (onProgress) =>
+    readRounds(path, { ...reporter.reading(options), onProgress }, arms),
+  );
+}
+
 export async function retention(file: string, options: RetentionOptions): Promise<void> {
   const { out } = options;
   const reporter = new Reporter(options);
   await refuseToOverwrite([file], out === undefined ? [] : pathsIn(out));
-  const rounds = await reporter.withProgress('Reading', (onProgress) =>
-    readRounds(file, { ...reporter.reading(options), onProgress }),
-  );
-  const study = studyRetention(rounds, options.folds);
+  const tally = new ArmTally();
+  const rounds = await load(file, options, reporter, tally);
+  const experiments = tally.compare();
+  let study: RetentionStudy;
+  try {
+    study = studyRetention(rounds, options.folds);
+  } catch (error) {
+    // Arms can be compared long before there are rounds enough for every term.
+    if (!(error instanceof UnfitRounds) || experiments.length === 0) throw error;
+    reporter.warn(`fitted no model and wrote no file: ${error.message}`);
+    return reporter.finish({ experiments }, experiments.map(describeArms).join('\n\n'));
+  }
   if (out !== undefined) await writeResults(out, study);
 
   for (const [column, lacking] of Object.entries(study.incomplete)) {
@@ -73,5 +123,8 @@ export async function retention(file: string, options: RetentionOptions): Promis
   if (study.weights && nested.crossValidatedR2 <= scoreOnly.crossValidatedR2) {
     reporter.warn('the nested model forecasts no better than the score alone, so the weights may be noise');
   }
-  reporter.finish(study, describe(study));
+  reporter.finish(
+    { ...study, experiments },
+    [describe(study), ...experiments.map(describeArms)].join('\n\n'),
+  );
 }

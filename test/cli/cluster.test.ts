@@ -123,3 +123,14 @@ it('draws the styles of two components along one line', SLOW, async () => {
   const heights = Array.from(svg.matchAll(/<circle[^>]* cy="([^"]+)"/g), ([, y]) => y);
   expect([heights.length > 10, new Set(heights).size]).toEqual([true, 1]);
 });
+
+it('says when there are too few tries to tell players apart', SLOW, async () => {
+  const rows = ROWS.filter((row) => row.includes('kill')).flatMap((row, index) =>
+    ['a', 'b', 'c'].map((name) => `${row.split(';')[0]};${name};20;${index % 2 ? 6 : 16}`),
+  );
+  const { code, stderr } = await cluster(csvOf(rows));
+  expect([code, stderr]).toEqual([
+    0,
+    [expect.stringContaining('too few tries to tell players apart: 16 of 16 players have under 50')],
+  ]);
+});

@@ -2,8 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomLcg, randomNormal } from 'd3-random';
 import { expect, it } from 'vitest';
+import { writeCsvTable } from '../../lib/analysis/export/folder.ts';
+import { ArmTally } from '../../lib/analysis/retention/arms.ts';
 import { readRounds } from '../../lib/analysis/retention/rounds.ts';
 import { resolveSettings } from '../../lib/core/settings.ts';
+import { TABLE_NAMES } from '../../lib/service/export/tables.ts';
 import { fileOf, freshPath } from '../analysis/files.ts';
 import reference from '../analysis/retention/reference.json' with { type: 'json' };
 import { run } from './run.ts';
@@ -127,4 +130,94 @@ it.each([
   const file = fileOf(`round,player,retention,country,age\n1,a,1,${other},1\n1,b,1,NA,${age}\n`);
   const [round] = await readRounds(file, { onBadRow() {} });
   expect([...round.choices.country.keys()]).toEqual(expected);
+});
+
+/** The folder that `export` writes for a game with these round results. */
+async function exportOf(results) {
+  const folder = freshPath();
+  const rows = {
+    settings: [['g', 1, '{}']],
+    journal: results.map((entry) => ['g', entry.player, 'round', JSON.stringify(entry)]),
+  };
+  for (const table of TABLE_NAMES) await writeCsvTable(folder, table, [rows[table] ?? []]);
+  return folder;
+}
+
+it("gives the same model from a game's export as from a file of its rounds", SLOW, async () => {
+  const lines = generatedRounds(120);
+  const results = lines.slice(1).map((line) => {
+    const [round, player, seconds, roundSeconds, kills, age, country, role, vehicle, mode, level] =
+      line.split(',');
+    const numbers = { seconds: +seconds, roundSeconds: +roundSeconds, kills: +kills, age: +age };
+    return {
+      round,
+      player,
+      ...numbers,
+      country,
+      role,
+      vehicle: vehicle || undefined,
+      setting: { mode, level },
+    };
+  });
+  const [exported, filed] = [await study(await exportOf(results)), await study(fileOf(lines.join('\n')))];
+  expect(exported.rows).toBe(960);
+  expect(exported.models.nested.crossValidatedR2).toBeCloseTo(filed.models.nested.crossValidatedR2, 9);
+});
+
+it(
+  'compares arms with too few rounds for a model, taking a round to last its longest stay',
+  SLOW,
+  async () => {
+    const stays = {
+      nested: [
+        [100, 100],
+        [100, 60],
+      ],
+      random: [
+        [100, 20],
+        [50, 30],
+      ],
+    };
+    const results = Object.entries(stays).flatMap(([arm, rounds]) =>
+      rounds.flatMap((own, round) =>
+        own.map((seconds, seat) => ({
+          round: arm + round,
+          player: `${arm}${round}${seat}`,
+          kills: 1,
+          seconds,
+          setting: { experiment: 'e', arm },
+        })),
+      ),
+    );
+    const { stdout, stderr } = await run('retention', '--json', await exportOf(results));
+    // Each arm's two rounds lie 0.1 either side of its mean. Random's rows are 1, 0.2, 1 and 0.6: √(0.44 / 3 / 4).
+    expect(JSON.parse(stdout).experiments).toMatchObject([
+      {
+        arms: [
+          { arm: 'nested', retention: expect.closeTo(0.9), error: expect.closeTo(0.1, 6) },
+          { arm: 'random', retention: expect.closeTo(0.7), error: expect.closeTo(0.191485, 6) },
+        ],
+        differences: [{ arms: ['nested', 'random'], difference: expect.closeTo(0.2) }],
+      },
+    ]);
+    expect(stderr.join()).toMatch(/4 of 4 rounds have no roundSeconds.*fitted no model/);
+  },
+);
+
+it('seldom finds a difference between equal arms whose players and rounds have habits', () => {
+  const random = randomLcg(0.7);
+  const normal = randomNormal.source(random)(0, 0.1);
+  const ps = Array.from({ length: 300 }, () => {
+    const tally = new ArmTally();
+    for (const arm of ['a', 'b']) {
+      const habits = Array.from({ length: 24 }, normal);
+      for (let round = 0; round < 40; round++) {
+        const [mood, first] = [normal(), Math.floor(random() * 24)];
+        for (const player of [0, 5, 11, 17].map((step) => (first + step) % 24))
+          tally.add('e', arm, { round, player, retention: 0.5 + mood + habits[player] + normal() });
+      }
+    }
+    return tally.compare()[0].differences[0].p;
+  });
+  expect(ps.filter((p) => p < 0.05).length / ps.length).toSatisfy((share) => share > 0.01 && share < 0.08);
 });

@@ -82,6 +82,21 @@ export function rowTotal(table: Float64Array, width: number, row: number): numbe
   return total;
 }
 
+/**
+ * The tries of a component at which two equal players' success rates, near a half, differ by chance by `delta` as a
+ * standard deviation. With fewer, whether they count as alike is mostly luck.
+ */
+export const triesToTellApart = (delta: number): number => Math.round(0.5 / delta ** 2);
+
+/** For each player who has tried anything, their mean tries of the components that they have tried. */
+export function triesPerComponent({ players, components, tries }: Profiles): number[] {
+  const width = components.length;
+  return players.flatMap((_, row) => {
+    const tried = tries.subarray(row * width, (row + 1) * width).filter((count) => count > 0).length;
+    return tried > 0 ? rowTotal(tries, width, row) / tried : [];
+  });
+}
+
 /** The share of all their tries that a player won. */
 export function successRate({ components, tries, successes }: Profiles, row: number): number {
   return rowTotal(successes, components.length, row) / (rowTotal(tries, components.length, row) || 1);

@@ -44,6 +44,9 @@ function weigh({ varianceFrom }: Fit): Weights | undefined {
   return Object.fromEntries(shares);
 }
 
+/** The rounds are readable, and cannot support the model. */
+export class UnfitRounds extends Error {}
+
 /** Regresses retention on what each round was like, after the nested-matching paper. */
 export function studyRetention(allRounds: readonly Round[], foldCount: number): RetentionStudy {
   const needed = [...neededColumns(allRounds)];
@@ -59,14 +62,16 @@ export function studyRetention(allRounds: readonly Round[], foldCount: number): 
     const hints = lacking.map(
       ([name, count]) => `; ${count} lack ${name}, which --column ${name}= leaves unread`,
     );
-    throw new Error(`needs at least ${least} complete rounds, and found ${rounds.length}${hints.join('')}`);
+    throw new UnfitRounds(
+      `needs at least ${least} complete rounds, and found ${rounds.length}${hints.join('')}`,
+    );
   }
   const score = ['score', 'skill'].find((name) => linear.some(({ source }) => source === name));
-  if (!score) throw new Error('needs a column of score or skill, or kills and seconds');
+  if (!score) throw new UnfitRounds('needs a column of score or skill, or kills and seconds');
   if (
     rounds.every(({ retention }) => retention.squares === 0 && retention.mean === rounds[0]?.retention.mean)
   ) {
-    throw new Error('retention is the same in every row, so there is nothing to explain');
+    throw new UnfitRounds('retention is the same in every row, so there is nothing to explain');
   }
 
   // Dealt out in the order of a hash, since ids may follow a rotation of maps.

@@ -5,6 +5,7 @@ import { labelReader } from '../table/labels.ts';
 import type { Notation } from '../table/parse-table.ts';
 import { readTable } from '../table/read-table.ts';
 import type { Cells, ReadOptions, TableSpec } from '../table/types.ts';
+import type { ArmTally } from './arms.ts';
 
 export const MEASURES = ['skill', 'score', 'rank', 'age'] as const;
 /** A round has one of each. */
@@ -22,6 +23,8 @@ type Column =
   | 'round'
   | 'match'
   | 'player'
+  | 'experiment'
+  | 'arm'
   | 'retention'
   | 'kills'
   | 'seconds'
@@ -47,6 +50,8 @@ const ROUNDS: TableSpec<Column> = {
     mode: [],
     level: ['map'],
     platform: [],
+    experiment: [],
+    arm: [],
   },
   required: ['round', 'player'],
   ids: ['round', 'match', 'player'],
@@ -81,6 +86,38 @@ export interface Round {
   /** How many players made each choice. */
   choices: Partial<Record<Choice, Map<string, number>>>;
 }
+
+export function newRound(id: string): Round {
+  return { id, players: new Set(), retention: new Moments(), measures: {}, settings: {}, choices: {} };
+}
+
+/** One player's part in one round. */
+interface Row {
+  player: string;
+  retention: number;
+  measures: Partial<Record<Measure, number | undefined>>;
+  choices: Partial<Record<Choice, string[]>>;
+}
+
+export function addRow(round: Round, { player, retention, measures, choices }: Row): void {
+  round.players.add(player);
+  round.retention.add(retention);
+  for (const measure of MEASURES) {
+    const value = measures[measure];
+    if (value === undefined) continue;
+    round.measures[measure] ??= new Moments();
+    round.measures[measure].add(value);
+  }
+  for (const choice of CHOICES) {
+    for (const name of choices[choice] ?? []) {
+      round.choices[choice] ??= new Map();
+      round.choices[choice].set(name, (round.choices[choice].get(name) ?? 0) + 1);
+    }
+  }
+}
+
+export const inOrder = (rounds: ReadonlyMap<string, Round>): Round[] =>
+  [...rounds.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
 
 function readRetention(cells: Cells<Column>, { numbers }: Notation): number {
   const { retention: cell } = cells;
@@ -139,7 +176,7 @@ function categoryReader(): (column: Column, cell: unknown) => string[] {
 }
 
 /** Reads a row for each player in each round, in any order, and gives the rounds in the order of their ids. */
-export async function readRounds(file: string, options: ReadOptions): Promise<Round[]> {
+export async function readRounds(file: string, options: ReadOptions, arms?: ArmTally): Promise<Round[]> {
   const rounds = new Map<string, Round>();
   const readRound = labelReader('round', idSchema, options.warn);
   const readMatch = labelReader('match', idSchema);
@@ -161,20 +198,16 @@ export async function readRounds(file: string, options: ReadOptions): Promise<Ro
         'found no retention; give it, or seconds and roundSeconds, or use --column retention=NAME',
       );
     }
-    const round: Round = rounds.get(id) ?? {
-      id,
-      players: new Set(),
-      retention: new Moments(),
-      measures: {},
-      settings: {},
-      choices: {},
-    };
+    const round = rounds.get(id) ?? newRound(id);
     if (round.players.has(player)) throw new InputError('player: already has a row in this round');
 
     // All is read before anything is added, so that a bad row leaves no trace.
     const retention = readRetention(cells, notation);
-    const measures = MEASURES.map((measure) => readMeasure(measure, cells, notation));
-    const choices = CHOICES.map((choice) => readCategories(choice, cells[choice]));
+    const row: Row = { player, retention, measures: {}, choices: {} };
+    for (const measure of MEASURES) row.measures[measure] = readMeasure(measure, cells, notation);
+    for (const choice of CHOICES) row.choices[choice] = readCategories(choice, cells[choice]);
+    const [experiment] = readCategories('experiment', cells.experiment);
+    const [arm] = readCategories('arm', cells.arm);
     const settings = SETTINGS.map((setting) => {
       const before = round.settings[setting];
       const value = readCategories(setting, cells[setting]).join(';') || before;
@@ -185,24 +218,12 @@ export async function readRounds(file: string, options: ReadOptions): Promise<Ro
 
     marksMissing ||= ROUNDS.numbers?.some((column) => cells[column] === NAMIBIA) ?? false;
     rounds.set(id, round);
-    round.players.add(player);
-    round.retention.add(retention);
     for (const [index, setting] of SETTINGS.entries()) round.settings[setting] = settings[index];
-    for (const [index, measure] of MEASURES.entries()) {
-      const value = measures[index];
-      if (value === undefined) continue;
-      round.measures[measure] ??= new Moments();
-      round.measures[measure].add(value);
-    }
-    for (const [index, choice] of CHOICES.entries()) {
-      for (const name of choices[index] ?? []) {
-        round.choices[choice] ??= new Map();
-        round.choices[choice].set(name, (round.choices[choice].get(name) ?? 0) + 1);
-      }
-    }
+    addRow(round, row);
+    if (arm) arms?.add(experiment, arm, { round: id, player, retention });
   });
   // The parser yields nothing, so one step reads the whole file.
   await rows.next();
   settleNamibia(rounds.values(), marksMissing, options.warn);
-  return [...rounds.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+  return inOrder(rounds);
 }
