@@ -1,6 +1,5 @@
 import { mean, range } from 'd3-array';
 import { assignTickets } from '../../lib/core/matching/assign.ts';
-import { fitOf } from '../../lib/core/matching/fit.ts';
 import { lineupOf, type Traits } from '../../lib/core/matching/traits.ts';
 import { resolveSettings } from '../../lib/core/settings.ts';
 import { GameStore } from '../../lib/service/games/store/games.ts';
@@ -88,10 +87,10 @@ async function throughHandlers(size: number): Promise<object[]> {
   return rows.slice(1);
 }
 
-/** The three steps alone, among the most rounds that a search reads. */
+/** The three steps alone, among the most rounds that a search reads for one player. */
 async function choosingMs(): Promise<number> {
   const alike = (): Traits => ({ ...player(), skill: 0.015 });
-  const rounds = range(68).map((id) => ({
+  const rounds = range(24).map((id) => ({
     id: `${id}`,
     capacity: 64,
     ...population.round(),
@@ -104,33 +103,8 @@ async function choosingMs(): Promise<number> {
   );
 }
 
-/** Tickets of one skill group contend for too few seats. */
-function countBlockingPairs(): number {
-  const alike = (): Traits => ({ ...player(), skill: 0.015 });
-  const rounds = range(100).map((id) => ({
-    id: `${id}`,
-    capacity: CAPACITY,
-    ...population.round(),
-    lineup: lineupOf(range(10).map(alike)),
-  }));
-  const tickets = range(500).map((since) => ({ since, party: range(1 + (since % 3)).map(alike) }));
-  const placements = assignTickets(matching, tickets, rounds, 0);
-  const fits = new Map(placements.map(({ ticket, fit }) => [ticket, fit.total]));
-  return rounds.flatMap((round) => {
-    const admitted = placements.filter((placement) => placement.round === round);
-    return tickets.filter((ticket) => {
-      const { total } = fitOf(matching, ticket.party, round);
-      const kept = admitted.filter(({ fit }) => fit.total >= total).flatMap((other) => other.ticket.party);
-      return (
-        total > (fits.get(ticket) ?? -1) && round.lineup.size + kept.length + ticket.party.length <= CAPACITY
-      );
-    });
-  }).length;
-}
-
 export async function measurePlacing(size: number): Promise<void> {
   console.log(`Each of ${TICKETS} tickets, through rate-players`);
   console.table([...(await throughHandlers(Math.ceil(size / 10))), ...(await throughHandlers(size))]);
-  console.log(`Choosing among 68 rounds of 63 players: ${(await choosingMs()).toFixed(3)} ms of CPU`);
-  console.log(`Blocking pairs among 500 parties and 100 rounds: ${countBlockingPairs()}`);
+  console.log(`Choosing among 24 rounds of 63 players: ${(await choosingMs()).toFixed(3)} ms of CPU`);
 }

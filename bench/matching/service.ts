@@ -1,7 +1,7 @@
 import { createMeteredService, type MeteredService } from '../support/metered-service.ts';
 /** The real handlers with a new game. */
-export async function createMatchService(): Promise<MeteredService> {
+export async function createMatchService(settings: object = {}): Promise<MeteredService> {
   const service = createMeteredService();
-  await service.call('PUT', '', {});
+  await service.call('PUT', '', settings);
   return service;
 }
