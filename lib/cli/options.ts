@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Condition, DATE_ORDERS, TIME_UNITS } from '../analysis/table/types.ts';
+import { USUAL_WAIT_SECONDS } from '../operator/status.ts';
 
 function addMapping(text: string, mapping: Record<string, string> = {}): Record<string, string> {
   const match = /^([^=]+)=(.*)$/.exec(text);
@@ -142,7 +143,7 @@ export function addRepairOptions(command: Command): Command {
     '--wait <seconds>',
     'the longest to wait for queued outcomes to reach the log; on AWS it takes a minute to tell',
     parseSeconds,
-    90,
+    USUAL_WAIT_SECONDS,
   );
 }
 

@@ -1,13 +1,10 @@
+import type { Status } from '../service/console/status.ts';
 import type { CallService } from './service-caller.ts';
 import { sleep } from './sleep.ts';
 
+/** On AWS the queues' counts lag by a minute, so a shorter wait could tell nothing. */
+export const USUAL_WAIT_SECONDS = 90;
 const POLL_MS = { first: 50, longest: 1000 };
-
-export interface Status {
-  pending: number;
-  deadLetters: number;
-  lagSeconds?: number;
-}
 
 export interface Waiting {
   onProgress?: ((share: number) => void) | undefined;

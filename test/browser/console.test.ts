@@ -1,90 +1,178 @@
 import { describe, expect, test } from 'vitest';
-import { useService } from '../support/service.ts';
+import { callerFor, useService } from '../support/service.ts';
 import { chromiumPath, eventually, useBrowser } from './browser.ts';
 
 const MARKUP = '<img src=x><b>&amp;</b>';
-const firstCells = (page) => page.locator('#level-rows td:first-child').allTextContents();
+const LONG = 'Sokogen-990602-level-';
+
+function actionsOn(page) {
+  const press = (name) => page.getByRole('button', { name, exact: true }).first().click();
+  return {
+    press,
+    shows: (text) => eventually(() => page.textContent('main')).toMatch(text),
+    type: (label, text) => page.getByLabel(label).last().fill(text),
+    visit: (name) => page.getByRole('link', { name, exact: true }).first().click(),
+    async confirm(name) {
+      await press(name);
+      await press('Confirm');
+    },
+  };
+}
 
 describe.skipIf(!chromiumPath)('the console in a browser', () => {
   const service = useService();
   const open = useBrowser();
-  const address = () => `${service.runtime.url}/console`;
+  const address = (place = {}) => `${service.runtime.url}/console#${new URLSearchParams(place)}`;
 
-  test('signs in, shows ids as text, filters, fits a phone, and keeps the key out of every URL', async () => {
-    const game = await service.newGame({ desiredWinRate: 0.5, frozenLevels: true }, [
-      { id: MARKUP, rating: 1500, retireAfter: 48 },
-      { id: 'wall', rating: 4000, deviation: 30 },
-    ]);
-    const players = [MARKUP, ...Array.from({ length: 11 }, (_, n) => `p${n}`)];
+  test('sets a game up, watches it, repairs it and rolls it back', async () => {
+    const { page, requests, errors } = await open({ viewport: { width: 390, height: 800 } });
+    const { press, shows, type, visit, confirm } = actionsOn(page);
+    const { adminKey, url } = service.runtime;
+    const game = callerFor(service.runtime, 'reef', adminKey);
+    await page.goto(address());
+    await type('Key', ` "Bearer ${adminKey}" `);
+    await page.keyboard.press('Enter');
+    await type('Name', 'reef');
+    await page.keyboard.press('Enter');
+    await shows(/Nobody has played yet.*createClient/);
+
+    await visit('Settings');
+    for (const pool of ['training', 'photos']) {
+      await type("A new pool's name", pool);
+      await page.keyboard.press('Enter');
+      await page.getByRole('group', { name: pool }).waitFor();
+    }
+    await type('Labels', 'sand, coral');
+    await press('Save');
+    await shows('Saved as version 2');
+    await visit('Levels');
+    await type('Paste rows', `ID;Pool\n${LONG}1;training\n${LONG}2;training\n"${MARKUP}";photos`);
+    await press('Save levels');
+    await shows('Saved 3 levels');
+    await visit('Keys');
+    await type('Who or what', 'web');
+    await press('Create key');
+    const key = await page.getByLabel('The new public key').inputValue();
+    await shows(`key: '${key}'`);
+
+    const guests = await Promise.all(Array.from({ length: 12 }, () => game.withKey(key).post('/guests', {})));
+    const outcome = (player, level, rest) => ({ id: level, player, level, ...rest });
     await game.post('/outcomes', {
-      outcomes: players.map((player) => ({ id: '1', player, level: MARKUP, result: 'win' })),
+      outcomes: [
+        ...guests.map(({ player }) => outcome(player, `${LONG}2`, { result: 'loss' })),
+        outcome('honest', `${LONG}1`, { result: 'win' }),
+        outcome('honest', MARKUP, { result: 'done', answer: 'sand' }),
+      ],
     });
     await game.drained();
-    const { key } = await game.post('/keys', { role: 'read' });
+    await visit('Overview');
+    await shows(/Win rate8%.*level-2too hard/);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
-    const { page, requests, errors } = await open();
-    await page.goto(address());
-    await page.fill('#game', game.name);
-    await page.fill('#key', 'wrong');
-    await page.press('#key', 'Enter');
-    await page.locator('#problem').waitFor();
-    expect(await page.isVisible('#dashboard')).toBe(false);
-    await page.fill('#key', key);
-    await page.press('#key', 'Enter');
+    await visit('Repair');
+    await type('Guests created from', '2020-01-01T00:00');
+    await page.getByLabel('Also ban').check();
+    await confirm('Void');
+    await shows('Matched 12 outcomes of 12 players on 1 level. Voided 12. Those players are banned.');
+    await confirm('Rebuild');
+    await shows('leaving out 12 void');
+    await visit('Overview');
+    await shows('Win rate100%');
+    expect(await game.get('/levels', { id: `${LONG}2` })).toMatchObject({ losses: 0 });
 
-    await eventually(() => firstCells(page)).toEqual(['wall', MARKUP]);
-    expect(await page.textContent('#retirement')).toContain('12 of 48 results');
-    expect(await page.textContent('#picks-note')).toMatch(/of 12 players\. 12 .* would get one too hard/);
-    expect(await page.locator('#picks circle').count()).toBe(12);
-    expect(await page.textContent('#dashboard')).not.toContain('sample');
-    await page.selectOption('#level-flag', 'tooHard');
-    expect(await firstCells(page)).toEqual(['wall']);
-    await page.selectOption('#level-flag', '');
-    await page.fill('#level-query', '<IMG');
-    expect(await firstCells(page)).toEqual([MARKUP]);
-
-    await page.fill('#player-id', MARKUP);
-    await page.press('#player-id', 'Enter');
-    await eventually(() => page.textContent('#player-note')).toContain(`${MARKUP} is rated`);
-    await page.hover('#trajectory circle', { force: true });
-    await eventually(() => page.textContent('#trajectory')).toContain(MARKUP);
+    await visit('Levels');
+    await visit(MARKUP);
+    await press('Decide sand');
+    await shows('Decided as sand');
     expect(await page.locator('img, b').count()).toBe(0);
-    await page.fill('#player-id', 'nobody');
-    await page.press('#player-id', 'Enter');
-    await eventually(() => page.textContent('#player-note')).toBe('No player has exactly this id.');
+    await visit('honest');
+    await shows('Tasks done1');
+    // By keyboard alone: the dialog opens on Cancel.
+    await page.getByRole('button', { name: 'Exclude' }).focus();
+    await page.keyboard.press('Enter');
+    await page.getByRole('dialog').waitFor();
+    for (const name of ['Tab', 'Enter']) await page.keyboard.press(name);
+    await shows('Stateexcluded');
+    await page.goto(address({ game: 'reef', level: ` "${LONG}1"` }));
+    await confirm('Withdraw');
+    await shows('Statewithdrawn');
+    await visit('Science');
+    await shows('1 of 1 task done');
 
-    await page.setViewportSize({ width: 360, height: 740 });
-    await eventually(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    await visit('Settings');
+    const curve = () => page.locator('svg [aria-label=line] path').last().getAttribute('d');
+    const before = await curve();
+    await page.getByLabel('Win rate', { exact: true }).fill('0.2');
+    await shows('desiredWinRate 0.7 → 0.2');
+    expect(await curve()).not.toBe(before);
+    await game.patch({ seed: 7 });
+    await press('Save');
+    await shows(/Against version 4.*Someone else has changed/);
+    await press('Save');
+    await shows(/Saved as version 5.*5in force/);
+    expect(await game.get('')).toMatchObject({ desiredWinRate: 0.2, seed: 7 });
+    await confirm('Roll back');
+    await shows('in force again, as version 6');
+    expect(await game.get('')).toMatchObject({ desiredWinRate: 0.7, seed: 7 });
+    await eventually(() => page.getByLabel('Win rate', { exact: true }).inputValue()).toBe('0.7');
 
-    await page.reload();
-    await page.click('#sign-out');
-    await page.locator('#sign-in').waitFor();
-    expect(await page.evaluate(() => sessionStorage.length + localStorage.length)).toBe(0);
-    expect(requests.filter((url) => url.includes(key) || !url.startsWith(`${service.runtime.url}/`))).toEqual(
-      [],
-    );
+    await visit('Experiment');
+    await type('Name', 'pace');
+    await press('Start the experiment');
+    await shows(/The experiment pace.*easier/);
+    await visit('Keys');
+    await confirm('Revoke');
+    await shows('no keys yet');
+    await game.call('DELETE', '');
+    await press('Refresh');
+    await shows(/^There is no game named reef/);
+
+    expect(requests.filter((sent) => sent.includes(adminKey) || !sent.startsWith(`${url}/`))).toEqual([]);
     expect(errors).toEqual([]);
   });
 
-  test('says when it shows a sample, and finds a level outside it by id', async () => {
-    const ids = Array.from({ length: 505 }, (_, n) => `level ${n}.`);
-    const game = await service.newGame(
-      {},
-      ids.map((id) => ({ id })),
-    );
+  test('follows a link through signing in, survives failures, and forgets the key', async () => {
+    const game = await service.newGame({}, [{ id: 'a' }]);
+    await game.post('/outcomes', {
+      outcomes: ['ann', 'bob'].map((player) => ({ id: '1', player, level: 'a', result: 'win' })),
+    });
+    await game.post('/rounds', { rounds: [{ id: 'r1', platform: 'pc', capacity: 4 }] });
+    await game.drained();
+    const { key } = await game.post('/keys', { role: 'read' });
     const { page, errors } = await open();
-    await page.goto(
-      `${address()}#${new URLSearchParams({ game: game.name, key: service.runtime.adminKey })}`,
-    );
-    await eventually(() => page.textContent('#levels-note')).toContain('a sample of 500 levels');
-    expect(page.url()).toBe(address());
+    const { press, shows, type, visit } = actionsOn(page);
 
-    const shown = await firstCells(page);
-    const hidden = ids.find((id) => !shown.includes(id));
-    await page.fill('#level-query', hidden);
-    expect(await firstCells(page)).toEqual([]);
-    await page.press('#level-query', 'Enter');
-    await eventually(() => firstCells(page)).toEqual([hidden]);
+    await page.goto(address({ game: game.name, player: 'bob' }));
+    await type('Key', 'wrong');
+    await press('Sign in');
+    await shows('This key is not valid');
+    await type('Key', key);
+    await press('Sign in');
+    await shows(/^bob.*sign in with an operator key.*From 1 outcome/);
+
+    await page.route('**/players?id=ann', (route) => route.fulfill({ status: 500 }), { times: 1 });
+    await page.goto(address({ game: game.name, player: 'ann' }));
+    await shows(/^Internal Server Error$/);
+    await press('Refresh');
+    await shows(/^ann/);
+    await page.route('**/status', (route) => route.fulfill({ status: 403 }));
+    await visit('Overview');
+    await shows(/Players2.*could not be read/);
+    await visit('Rounds');
+    await shows('r1empty0 of 4');
+
+    // What the back/forward cache does to a page, when another page of the tab signs out meanwhile.
+    await page.evaluate(() => {
+      dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }));
+      sessionStorage.clear();
+      dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }));
+    });
+    await shows('Sign in');
+    await page.goto(address({ game: game.name, key }));
+    await shows('Players2');
+    expect(page.url()).not.toContain(key);
+    await press('Sign out');
+    expect(await page.evaluate(() => sessionStorage.length + localStorage.length)).toBe(0);
     expect(errors).toEqual([]);
   });
 });

@@ -18,7 +18,8 @@ export async function listGames(options: Options): Promise<void> {
 }
 
 export async function createGame(game: string, options: Options & SettingsOptions): Promise<void> {
-  const created = await connect({ ...options, game }).create(await loadSettings(options));
+  const settings = options.settings === undefined ? { preset: options.preset } : await loadSettings(options);
+  const created = await connect({ ...options, game }).create(settings);
   print(
     options,
     created,

@@ -1,45 +1,43 @@
+import { RemoteGame } from '../../operator/remote-game.ts';
+import { type CallService, createServiceCaller, type Refusal } from '../../operator/service-caller.ts';
+
 export interface Session {
-  game: string;
   key: string;
-}
-
-export class ApiError extends Error {
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
+  /** The game that was open last. */
+  game: string;
 }
 
 const STORAGE_KEY = 'levelmatch console';
 
+/** Where storage is blocked, a session lasts until the page is left. */
 export function saveSession(session: Session | undefined): void {
-  if (session) sessionStorage.setItem(STORAGE_KEY, JSON.stringify(session));
-  else sessionStorage.removeItem(STORAGE_KEY);
+  try {
+    if (session) sessionStorage.setItem(STORAGE_KEY, JSON.stringify(session));
+    else sessionStorage.removeItem(STORAGE_KEY);
+  } catch {}
 }
 
 export function savedSession(): Session | undefined {
-  return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? 'null') ?? undefined;
+  try {
+    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? 'null') ?? undefined;
+  } catch {
+    return undefined;
+  }
 }
 
-/** What a link gave after its "#", which no server is sent. It is taken out of the address bar at once. */
-export function takeLink(): Partial<Session> & { player?: string } {
-  const link = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  history.replaceState(null, '', location.pathname);
-  return link;
+/** Relative to the page, so that it is right under a custom domain's base path. */
+export const SERVICE_URL = new URL('.', location.href).href.replace(/\/$/, '');
+
+export type Failure = Error & Partial<Refusal>;
+
+/** A person is waiting, so by default a failure is shown at once. */
+export function callerFor({ key, game }: Session, retries = 0): CallService {
+  return createServiceCaller(
+    { url: SERVICE_URL, key, game },
+    { retries, explain: ({ detail, status }) => detail || `The service answered ${status}.` },
+  );
 }
 
-export async function read<Reply>(
-  { game, key }: Session,
-  path: string,
-  query: Record<string, string | undefined> = {},
-): Promise<Reply> {
-  // Relative, so that it works under a custom domain's base path.
-  const url = new URL(`v1/games/${encodeURIComponent(game)}${path}`, location.href);
-  for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
-  const response = await fetch(url, { headers: { authorization: `Bearer ${key}` } });
-  if (response.ok) return response.json();
-  const problem = await response.json().catch(() => ({}));
-  throw new ApiError(response.status, problem.detail ?? `The service answered ${response.status}.`);
+export function connect(session: Session, retries?: number): RemoteGame {
+  return new RemoteGame(callerFor(session, retries));
 }

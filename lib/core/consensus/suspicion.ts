@@ -5,9 +5,9 @@ import type { Tally } from './tally.ts';
 import { recordOf, type Volunteer } from './volunteer.ts';
 
 /** An honest volunteer is flagged by bad luck at most about once in this many looks. */
-const ODDS = 1000;
+const ODDS = 200;
 /** What an honest volunteer is taken to get right of gold, at the least. */
-const HONEST_ACCURACY = 0.7;
+const HONEST_ACCURACY = 0.75;
 export const ANSWERS_TO_JUDGE = 12;
 export const ONE_ANSWER_SHARE = 0.95;
 /** Where one label is nearly always true, always giving it is no sign of anything. */

@@ -45,7 +45,7 @@ export function enrol({ settings: { experiment } }: Rules, applicant: Applicant)
 }
 
 /** The rules that a player plays by: their arm's, or the game's own. */
-export function rulesFor(rules: Rules, enrolment: Enrolment | undefined): Rules {
+export function rulesFor(rules: Rules, enrolment: Pick<Enrolment, 'arm'> | undefined): Rules {
   const ofArm = enrolment && rules.arms.get(enrolment.arm);
   return ofArm ? { ...ofArm, terms: rules.terms, science: rules.science } : rules;
 }

@@ -1,8 +1,9 @@
 // Which levels need a designer's eye.
 
-import { mean } from 'd3-array';
+import { cross, mean } from 'd3-array';
 import { divergence } from '../../core/consensus/odds.ts';
 import { viewLevel } from '../../core/engine/views.ts';
+import { rulesFor } from '../../core/experiments/enrolment.ts';
 import { isServable, type Level } from '../../core/level.ts';
 import { countRated, type Player } from '../../core/player.ts';
 import { policyOf, type Rules } from '../../core/rules.ts';
@@ -48,7 +49,13 @@ export function createFlagger(
   levels: Level[],
   time: number,
 ): (level: Level) => FlaggedLevel {
-  const judges = players.map((player) => ({ player, forecaster: createForecaster(rules, player, time) }));
+  // In an experiment, a level is a misfit only if it is one in every arm.
+  const arms = Array.from(rules.arms.keys(), (arm) => rulesFor(rules, { arm }));
+  const judges = cross(players, [rules, ...arms], (player, own) => ({
+    player,
+    own,
+    forecaster: createForecaster(own, player, time),
+  }));
   const usualDesired = mean(judges, ({ forecaster }) => forecaster.desired) ?? 0;
   const isPicked = (level: Level): boolean => isServable(level) && !rules.tutorialSteps.has(level.id);
   // Gold is served far more than tasks, and a task is meant to get only a few results.
@@ -61,14 +68,17 @@ export function createFlagger(
   );
 
   const misses = (level: Level, way: 'tooHard' | 'tooEasy'): boolean => {
-    if (!isPicked(level) || !isRated(level) || !isMatched(rules, level.pool)) return false;
+    if (!isPicked(level) || !isRated(level)) return false;
     const { minRating = -Infinity } = rules.pools.get(level.pool) ?? {};
-    const own = judges.filter(({ player }) => countRated(player) > 0 && player.estimate.rating >= minRating);
+    const asked = judges.filter(
+      ({ player, own }) =>
+        isMatched(own, level.pool) && countRated(player) > 0 && player.estimate.rating >= minRating,
+    );
     return (
-      own.length >= PLAYERS_TO_JUDGE &&
-      own.every(
-        ({ forecaster }) =>
-          fitOf(forecaster.ofLevel(level), forecaster.desired, rules.settings.window) === way,
+      new Set(asked.map(({ player }) => player)).size >= PLAYERS_TO_JUDGE &&
+      asked.every(
+        ({ own, forecaster }) =>
+          fitOf(forecaster.ofLevel(level), forecaster.desired, own.settings.window) === way,
       )
     );
   };

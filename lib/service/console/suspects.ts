@@ -14,8 +14,10 @@ import { settleAll } from '../platform/batching.ts';
 import { LogOrder } from '../play/store/log-order.ts';
 import { storedPlayerSchema, viewStoredPlayer } from '../play/store/player-view.ts';
 import { PlayerStore } from '../play/store/players.ts';
-import { FOLLOWED_PLAYERS, PLAYERS, RECORDS_PER_PLAYER } from './sample.ts';
+import { FOLLOWED_PLAYERS, PLAYERS } from './sample.ts';
 
+/** For a volunteer, up to half of these are grades. */
+const LATEST_OUTCOMES = 80;
 /** Fewer others than this say too little of what is usual. */
 const OTHERS_TO_COMPARE = 4;
 const TIMES_TO_JUDGE = 10;
@@ -109,7 +111,7 @@ export const suspectsRoute: Route = defineRoute({
         const latest = await LogOrder.of(table).between(
           uid,
           player,
-          Math.max(1, sequence - RECORDS_PER_PLAYER + 1),
+          Math.max(1, sequence - LATEST_OUTCOMES + 1),
           sequence,
         );
         return { player: player.state, habits: habitsOf(latest.map(({ record }) => record)) };

@@ -47,6 +47,8 @@ const queueSchema = z.object({
   moreRounds: z.boolean(),
 });
 
+export type QueueView = z.output<typeof queueSchema>;
+
 function viewRound(lobby: Lobby, round: Round): z.output<typeof roundSchema> {
   const { id, level, mode, capacity, minSize = 1 } = round;
   const seats = heldSeats(round);

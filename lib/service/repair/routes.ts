@@ -10,14 +10,8 @@ import { LogStore } from '../play/store/log.ts';
 import { logId } from '../play/store/log-ids.ts';
 import { PlayerStore } from '../play/store/players.ts';
 import { TermStore } from '../play/store/terms.ts';
-import {
-  type ListedLevel,
-  type ListedPlayer,
-  type LogPage,
-  logReadsSchema,
-  MAX_PER_STEP,
-  stepSchema,
-} from './protocol.ts';
+import { type ListedLevel, type ListedPlayer, type LogPage, MAX_PER_STEP } from './protocol.ts';
+import { logReadsSchema, stepSchema } from './schemas.ts';
 import { takeStep } from './steps.ts';
 import { RebuildStore, type Run } from './store.ts';
 import { recountLevel } from './subjects.ts';

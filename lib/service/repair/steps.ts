@@ -10,7 +10,7 @@ import { ErasureEpoch } from '../play/store/epoch.ts';
 import { LevelIndex } from '../play/store/level-index.ts';
 import { TermStore } from '../play/store/terms.ts';
 import { Changeover } from './generation.ts';
-import type { Step } from './protocol.ts';
+import type { Step } from './schemas.ts';
 import { RebuildStore, type Run } from './store.ts';
 import { levelSubject, playerSubject } from './subjects.ts';
 

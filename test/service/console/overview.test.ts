@@ -70,6 +70,64 @@ test('picks say what `next` would serve, given the levels that each player has s
   ]);
 });
 
+test('judges only what is rated and matched, in every pool, and puts a wall first', async () => {
+  const pools = { default: {}, tasks: {}, expert: { minRating: 3000 } };
+  const game = await service.newGame({ tutorial: ['wall'], pools }, [
+    ...range(20, (n) => ({ id: `t${n}`, pool: 'tasks', retireAfter: 5 })),
+    { id: 'even', rating: 1300 },
+    { id: 'boss', pool: 'expert', rating: 3000 },
+  ]);
+  await play(game, [
+    ...range(12, (n) => ({ player: `p${n}`, level: 'wall', result: 'loss' })),
+    ...range(12, (n) => ({ player: `p${n}`, level: 'even', result: n % 3 ? 'win' : 'loss' })),
+  ]);
+  const overview = await game.get('/overview');
+  expect(overview.pools.map(({ pool }) => pool)).toEqual(['default', 'expert', 'tasks']);
+  expect(overview.levels.items[0]).toMatchObject({ id: 'wall', flags: ['tooHard'] });
+  expect(overview.levels.items.filter(({ flags }) => flags.length > 0)).toHaveLength(1);
+  expect(overview.pool).toBe('default');
+  expect(await game.get('/overview', { pool: 'tasks' })).toMatchObject({
+    judged: false,
+    picks: { items: [] },
+  });
+  expect((await game.get('/overview', { pool: 'expert' })).picks).toMatchObject({ items: [], locked: 12 });
+});
+
+test('names the cheats, and neither the honest nor the merely careless', async () => {
+  const labels = ['sand', 'coral', 'kelp'];
+  const gold = range(15, (n) => ({ id: `g${n}`, gold: labels[n % 3] }));
+  const game = await service.newGame({ pools: { default: { consensus: { labels } } } }, gold);
+  const volunteers = {
+    honest: (n) => ({ answer: labels[n % 3] }),
+    careless: (n) => ({ answer: labels[(n + Number(n > 8)) % 3] }),
+    slow: (n) => ({ answer: labels[n % 3], seconds: 60 }),
+    hasty: (n) => ({ answer: labels[n % 3], seconds: 0.5 }),
+    lazy: () => ({ answer: 'sand' }),
+    liar: (n) => ({ answer: labels[(n + 1) % 3] }),
+  };
+  await play(
+    game,
+    Object.entries(volunteers).flatMap(([player, act]) =>
+      gold.map(({ id }, n) => ({ player, level: id, result: 'done', seconds: 9, ...act(n) })),
+    ),
+  );
+  const signs = async () =>
+    Object.fromEntries(
+      (await game.get('/suspects')).items.map(({ id, signs }) => [id, signs.map(({ sign }) => sign)]),
+    );
+  expect(await signs()).toEqual({
+    hasty: ['tooFast'],
+    lazy: ['wrongOnGold', 'oneAnswer'],
+    liar: ['wrongOnGold'],
+  });
+  expect((await game.all('/players', { state: 'suspect' })).map(({ id }) => id).sort()).toEqual([
+    'lazy',
+    'liar',
+  ]);
+  await game.post('/repair/ban', { player: 'liar', banned: true });
+  expect(await signs()).not.toHaveProperty('liar');
+});
+
 test('a graded task is one result', () => {
   const rules = compileRules(resolveSettings({}), 1);
   const tally = { wins: 1, losses: 0, skips: 0, done: 1, graded: 1 };
@@ -89,13 +147,17 @@ test("an empty game has a curve, and it is the game's own", async () => {
 
 test('a large game is sampled, yet a fitting level outside the sample counts', async () => {
   const levels = range(510, (n) => ({ id: `l${n}`, rating: 2500 }));
-  const game = await service.newGame(SETTLED, levels);
+  const game = await service.newGame({ ...SETTLED, pools: { default: {}, small: {} } }, [
+    ...levels,
+    ...range(6, (n) => ({ id: `s${n}`, pool: 'small' })),
+  ]);
   await play(
     game,
     range(41, () => ({ player: 'ann', level: 'l0', result: 'skip' })),
   );
   const before = await game.get('/overview');
   expect(before.levels.items).toHaveLength(500);
+  expect(before.levels.items.filter(({ pool }) => pool === 'small')).toHaveLength(6);
   expect([before.levels.complete, before.calibration.complete]).toEqual([false, false]);
   expect(before.picks.items).toMatchObject([{ fit: 'tooHard' }]);
 

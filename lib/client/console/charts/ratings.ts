@@ -1,8 +1,8 @@
-import { areaY, binX, dot, line, rectY, ruleY } from '@observablehq/plot';
-import type { NextPick, Overview } from '../../service/console/schema.ts';
-import { draw, tone, WIN_RATE_AXIS } from './chart.ts';
-import { setText } from './dom.ts';
-import { counted, percent, points, scope } from './format.ts';
+import { areaY, binX, dot, line, type PlotOptions, rectY, ruleX, ruleY } from '@observablehq/plot';
+import { count } from '../../../analysis/count.ts';
+import { percent, points } from '../../../operator/wording.ts';
+import type { NextPick, Overview } from '../../../service/console/schema.ts';
+import { tone, WIN_RATE_AXIS } from './chart.tsx';
 
 const BARS = 36;
 
@@ -13,9 +13,8 @@ function ratingAxis({ curve }: Overview): { domain: [number, number]; label: str
 }
 
 /** Players above the axis and levels below it, each as a share of its own kind. */
-export function showHistograms(overview: Overview): void {
-  const { players, levels, pool } = overview;
-  const inPlay = levels.items.filter((level) => level.pool === pool && level.active && !level.retired);
+export function histogramChart(overview: Overview, inPlay: { rating: number }[]): PlotOptions {
+  const { players } = overview;
   const x = ratingAxis(overview);
   const [low, high] = x.domain;
   const thresholds = Array.from({ length: BARS + 1 }, (_, bar) => low + ((high - low) * bar) / BARS);
@@ -28,16 +27,14 @@ export function showHistograms(overview: Overview): void {
       ...binX(
         {
           y: (bin: unknown[]) => (sign * bin.length) / items.length,
-          title: (bin: unknown[]) => counted(bin.length, noun),
+          title: (bin: unknown[]) => count(bin.length, noun),
         },
         { x: 'rating', thresholds },
       ),
       fill: tone(`${noun}s`),
     });
 
-  const shown = `${scope(players.items.length, 'player', players.complete)} and ${scope(inPlay.length, 'level', levels.complete)}`;
-  setText('ratings-note', `From ${shown} in play in the pool “${pool}”.`);
-  draw('histograms', {
+  return {
     height: 210,
     ariaLabel: 'Histograms of player and level ratings',
     x,
@@ -49,10 +46,10 @@ export function showHistograms(overview: Overview): void {
       tickFormat: (share: number) => percent(Math.abs(share)),
     },
     marks: [histogram(players.items, 'player', 1), histogram(inPlay, 'level', -1), ruleY([0])],
-  });
+  };
 }
 
-function describeMisfits(picks: NextPick[]): string {
+export function describeMisfits(picks: NextPick[]): string {
   const clauses = Object.entries({
     tooHard: 'would get one too hard',
     tooEasy: 'would get one too easy',
@@ -66,15 +63,9 @@ function describeMisfits(picks: NextPick[]): string {
   return clauses.length > 0 ? `${clauses.join('; ')}.` : 'Each would get one that fits.';
 }
 
-export function showPicks(overview: Overview): void {
+export function picksChart(overview: Overview): PlotOptions {
   const { picks, curve, window } = overview;
-  setText(
-    'picks-note',
-    picks.items.length === 0
-      ? 'Nobody has played yet.'
-      : `The next level of ${scope(picks.items.length, 'player', picks.complete)}. ${describeMisfits(picks.items)}`,
-  );
-  draw('picks', {
+  return {
     height: 240,
     ariaLabel: "The desired win rate, and the chance of winning each player's next level",
     x: ratingAxis(overview),
@@ -84,9 +75,17 @@ export function showPicks(overview: Overview): void {
         x: 'rating',
         y1: ({ desiredWinRate }: CurvePoint) => Math.max(0, desiredWinRate - window),
         y2: ({ desiredWinRate }: CurvePoint) => Math.min(1, desiredWinRate + window),
+        fill: tone('players'),
         fillOpacity: 0.14,
       }),
-      line(curve, { x: 'rating', y: 'desiredWinRate' }),
+      line(curve, { x: 'rating', y: 'desiredWinRate', stroke: tone('players') }),
+      // Each player has a desired rate of their own, which an arm or their experience may take off the curve.
+      ruleX(picks.items, {
+        x: 'rating',
+        y1: 'desiredWinRate',
+        y2: ({ winProbability }: NextPick) => winProbability ?? 0,
+        strokeOpacity: 0.35,
+      }),
       dot(picks.items, {
         x: 'rating',
         y: ({ winProbability }: NextPick) => winProbability ?? 0,
@@ -99,5 +98,5 @@ export function showPicks(overview: Overview): void {
         tip: true,
       }),
     ],
-  });
+  };
 }

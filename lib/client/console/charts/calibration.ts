@@ -1,25 +1,17 @@
-import { dot, line, ruleX } from '@observablehq/plot';
-import { sum } from 'd3-array';
-import { wilsonBound } from '../../analysis/statistics/wilson.ts';
-import type { CalibrationBin, Overview } from '../../service/console/schema.ts';
-import { draw, tone, WIN_RATE_AXIS } from './chart.ts';
-import { setText } from './dom.ts';
-import { counted, percent, scope } from './format.ts';
+import { dot, line, type PlotOptions, ruleX } from '@observablehq/plot';
+import { count } from '../../../analysis/count.ts';
+import { wilsonBound } from '../../../analysis/statistics/wilson.ts';
+import { percent } from '../../../operator/wording.ts';
+import type { CalibrationBin } from '../../../service/console/schema.ts';
+import { tone, WIN_RATE_AXIS } from './chart.tsx';
 
 const Z_95 = 1.96;
 
 const bound = ({ outcomes, observed }: CalibrationBin, z: number): number =>
   wilsonBound(observed * outcomes, outcomes, z);
 
-export function showCalibration({ calibration: { items, complete } }: Overview): void {
-  const outcomes = sum(items.map((bin) => bin.outcomes));
-  setText(
-    'calibration-note',
-    outcomes === 0
-      ? 'No outcome has been rated yet.'
-      : `From ${scope(outcomes, 'rated outcome', complete)}. True forecasts lie on the diagonal; bars are 95% intervals.`,
-  );
-  draw('calibration', {
+export function calibrationChart(items: CalibrationBin[]): PlotOptions {
+  return {
     height: 310,
     ariaLabel: 'Forecast against observed win rate',
     x: { ...WIN_RATE_AXIS, label: 'Forecast' },
@@ -45,9 +37,9 @@ export function showCalibration({ calibration: { items, complete } }: Overview):
         r: 'outcomes',
         fill: tone('players'),
         title: (bin: CalibrationBin) =>
-          `${counted(bin.outcomes, 'outcome')}\n${percent(bin.forecast)} forecast, ${percent(bin.observed)} observed`,
+          `${count(bin.outcomes, 'outcome')}\n${percent(bin.forecast)} forecast, ${percent(bin.observed)} observed`,
         tip: true,
       }),
     ],
-  });
+  };
 }
