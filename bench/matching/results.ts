@@ -32,8 +32,8 @@ export async function checkResults(): Promise<void> {
   for (const [player, own] of players) {
     const recent = own.slice(-10).reverse();
     const expected =
-      sum(recent, (row, age) => (0.8 ** age * Number(row.kills)) / Number(row.round_seconds)) /
-      sum(recent, (_, age) => 0.8 ** age);
+      sum(recent, (row, age) => 0.8 ** age * Number(row.kills)) /
+      sum(recent, (row, age) => 0.8 ** age * Number(row.round_seconds));
     const { skill, rounds } = await call<{ skill: number; rounds: number }>(
       'GET',
       `/rounds/averages?player=${player}`,

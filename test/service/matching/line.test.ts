@@ -150,3 +150,32 @@ it('keeps the arms of an experiment in rounds of their own, each by its rule, un
   await call('PUT', '', { matching: { shareSeconds: 0, skillRatio: 2 } });
   expect(await roster((await ask('late', { skill: 0.01 })).round)).not.toEqual(['late']);
 });
+
+it('serves a line, and weighs results, as format 1 stored them', async () => {
+  const { service, ask, open, roster, proposals, call } = await newArena();
+  const post = (result) => call('POST', '/rounds/results', { results: [{ player: 'ann', ...result }] });
+  await post({ round: 'old', kills: 1, seconds: 100 });
+  await ask('ann');
+  for (const pointer of service.table.ofType('pointer'))
+    if (pointer.sk.S.startsWith('wait#')) delete pointer.note;
+  for (const { state } of service.table.ofType('journal'))
+    state.S = state.S.replace('"seconds":100', '"other":0');
+  expect(await proposals()).toEqual([{ platform: 'pc', seats: 1 }]);
+  await open({ id: 'a' });
+  await post({ round: 'new', kills: 1, seconds: 20 });
+  // (1 + 0.8 × 6) / (20 + 0.8 × 600)
+  expect([await roster('a'), (await call('GET', '/rounds/averages?player=ann')).skill]).toEqual([
+    ['ann'],
+    expect.closeTo(0.0116, 9),
+  ]);
+});
+
+it("takes an erased player out of the line, and out of their party's gathering", async () => {
+  const { service, ask, call } = await newArena();
+  await ask('ann');
+  await ask('bo', { partyCode: 'k7m2qx', partySize: 2 });
+  const inLine = () => service.table.ofType('pointer').filter(({ sk }) => /^(wait|party)/.test(sk.S)).length;
+  const before = inLine();
+  for (const player of ['ann', 'bo']) await call('DELETE', `/players?id=${player}`);
+  expect([before, inLine()]).toEqual([2, 0]);
+});
