@@ -22,7 +22,14 @@ function settledGame() {
   visit(800);
   const level = () => viewLevel(game.levels.get('l4'));
   const changed = () => [...game.levels.keys()].filter((id) => viewLevel(game.levels.get(id)).changed);
-  return { game, truth, visit, level, changed };
+  /** A player with no results, or with `record` honest ones on other levels, reports a result on `l4`. */
+  const report = (won, record = 0) => {
+    const player = `p${visitors++}`;
+    for (let other = 5; other < 5 + record; other++)
+      play(game, player, `l${other}`, random() < eloChance(1500, truth[other]));
+    play(game, player, 'l4', won);
+  };
+  return { game, truth, visit, report, level, changed };
 }
 
 describe('a settled level', () => {
@@ -38,10 +45,26 @@ describe('a settled level', () => {
     expect(changed()).toEqual([]);
   });
 
-  it('heals after 200 guests have lied about it, and loses its mark with a revision', () => {
-    const { game, visit, level } = settledGame();
+  it('is followed though only strangers play it', () => {
+    const { report, level } = settledGame();
     const before = level().rating;
-    for (let liar = 0; liar < 200; liar++) play(game, `liar ${liar}`, 'l4', false);
+    const random = createRandom(3);
+    for (let turn = 0; turn < 200; turn++)
+      report(random() < eloChance(1500 + 200 * drawNormal(random), 1900));
+    expect(Math.abs(level().rating - before - 400)).toBeLessThan(100);
+  });
+
+  it.each([true, false])('holds against 200 strangers who all report won: %s', (won) => {
+    const { report, level } = settledGame();
+    const before = level().rating;
+    for (let liar = 0; liar < 200; liar++) report(won);
+    expect(Math.abs(level().rating - before)).toBeLessThan(50);
+  });
+
+  it('heals after 200 guests with a record have lied about it, and loses its mark with a revision', () => {
+    const { game, visit, report, level } = settledGame();
+    const before = level().rating;
+    for (let liar = 0; liar < 200; liar++) report(false, 5);
     expect(level()).toMatchObject({ changed: true });
     expect(level().rating - before).toBeGreaterThan(400);
     visit(200);
@@ -66,13 +89,13 @@ describe('a settled level', () => {
 });
 
 describe("one player's say in the game-wide terms", () => {
-  /** Forecasts for 500 outcomes, after 10,000 of players who try each level five times with no gain. */
-  function forecastsAfter(meddle) {
+  /** Forecasts for 500 outcomes, after those of `players` who try each level five times with no gain. */
+  function forecastsAfter(players, meddle) {
     const game = gameOf();
     const random = createRandom(1);
     const forecasts = [];
-    for (let player = 0; player < 210; player++) {
-      if (player === 200) meddle(game);
+    for (let player = 0; player < players + 10; player++) {
+      if (player === players) meddle(game);
       const skill = 1500 + 100 * drawNormal(random);
       for (let turn = 0; turn < 50; turn++) {
         const level = (player + 7 * Math.floor(turn / 5)) % 40;
@@ -83,15 +106,18 @@ describe("one player's say in the game-wide terms", () => {
     return forecasts.slice(-500);
   }
 
-  it("is too small for 2,000 outcomes to bend others' forecasts", () => {
-    const honest = forecastsAfter(() => {});
-    const bent = forecastsAfter((game) => {
-      for (let turn = 0; turn < 2000; turn++) play(game, 'eve', `l${(turn >> 1) % 40}`, turn % 2 === 1);
-    });
-    expect(bent.reduce((sum, value, index) => sum + Math.abs(value - honest[index]), 0) / 500).toBeLessThan(
-      0.04,
-    );
-  });
+  it.each([20, 200])(
+    "is too small for 2,000 outcomes to bend others' forecasts, after %d players",
+    (players) => {
+      const honest = forecastsAfter(players, () => {});
+      const bent = forecastsAfter(players, (game) => {
+        for (let turn = 0; turn < 2000; turn++) play(game, 'eve', `l${(turn >> 1) % 40}`, turn % 2 === 1);
+      });
+      expect(bent.reduce((sum, value, index) => sum + Math.abs(value - honest[index]), 0) / 500).toBeLessThan(
+        0.04,
+      );
+    },
+  );
 
   it('lasts an ordinary player for a thousand outcomes', () => {
     const { game, truth } = settledGame();

@@ -11,6 +11,7 @@ import {
 import { addSuspicion, provenShift, type Suspicion } from './change.ts';
 import { unpackEvidence } from './evidence.ts';
 import { createMatch, filter, toDeviation, toVariance } from './filter.ts';
+import { extendRun, type Run, runShare, STRANGER_ATTEMPTS } from './gang.ts';
 import { TERM, termAt } from './terms.ts';
 import { tideShift } from './tide.ts';
 import {
@@ -27,6 +28,7 @@ import {
 export interface LevelState extends Guarded {
   trace?: Trace | undefined;
   sums?: Suspicion | undefined;
+  run?: Run | undefined;
   /** Until its first outcome: the `levelMean` and `levelSpread` that it started from, or null where it was seeded. */
   guess?: readonly [mean: number | null, spread: number | null] | undefined;
 }
@@ -82,16 +84,19 @@ export function rateLevel(
 ): LevelState {
   const level = refreshGuess(terms, stored);
   const { before, against } = observation;
-  const { lead, playerVariance, weight, repeats, slopes, used } = unpackEvidence(observation.evidence) ?? {
+  const { lead, playerVariance, weight, repeats, slopes, used, hasSay, attempts } = unpackEvidence(
+    observation.evidence,
+  ) ?? {
     lead: (before.rating - against.rating) / POINTS_PER_LOGIT,
     playerVariance: toVariance(before.deviation),
     weight: 1,
     repeats: 0,
     slopes: [],
     used: 0,
+    hasSay: false,
+    attempts: 0,
   };
   const guard = isGuarded ? guardLevel(level, observation, SETTLED_DEVIATION, repeats) : undefined;
-  const share = Math.min(weight, guard?.weight ?? 1);
 
   // The level may have moved since the player saw it, so it forecasts again from where it stands.
   const variance = toVariance(level.deviation);
@@ -99,6 +104,11 @@ export function rateLevel(
     (level.rating - against.rating) / POINTS_PER_LOGIT - lead,
     variance + playerVariance,
   );
+  const expected = logistic(match.logit - tideShift(terms, playerVariance));
+  const { run: oldRun = 0 } = level;
+  const isStranger = isGuarded && hasSay && attempts < STRANGER_ATTEMPTS;
+  const run = isStranger ? extendRun(oldRun, expected, 1 - credit) : oldRun;
+  const share = Math.min(weight, guard?.weight ?? 1, isStranger ? runShare(oldRun, run) : 1);
   const step = filter(variance, match, 1 - credit, share);
   // The slopes cannot be worked out again, so they count for less the more the level has learned since.
   const freshness = variance > 0 ? Math.min(1, variance / toVariance(against.deviation)) : 0;
@@ -112,7 +122,6 @@ export function rateLevel(
   const deviation = toDeviation(narrowed * (1 + FORGETTING * share));
 
   // A level that was given a deviation of 0 is fixed, whatever happens on it.
-  const expected = logistic(match.logit - tideShift(terms, playerVariance));
   const sums = variance > 0 ? addSuspicion(level.sums, expected, 1 - credit, share) : undefined;
   const shift = sums ? provenShift(sums) : 0;
   const marked = shift === 0 ? (level.changed ?? 0) - 1 : CHANGED_OUTCOMES;
@@ -122,6 +131,7 @@ export function rateLevel(
     trace,
     by: guard?.by,
     sums: shift === 0 ? sums : undefined,
+    run,
     changed: marked > 0 ? marked : undefined,
   };
 }

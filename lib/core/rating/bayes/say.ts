@@ -15,6 +15,10 @@ export const SPENT: Pulls = '';
 const SAY = 1.5;
 /** A term that the game knows nothing of yet has to be learned from whoever comes first, who gets this many more. */
 const PIONEER_SAY = 12;
+/** Anyone can lose and try again at will, and most players do, so what that teaches needs no pioneer. */
+const PIONEERS_ROOM = DOUBTS.map((_, term) =>
+  term === TERM.affinity || term === TERM.afterLoss ? 0 : PIONEER_SAY,
+);
 const ZERO = (BASE * BASE) / 2;
 const LIMIT = ZERO - 1;
 
@@ -42,7 +46,9 @@ export function addPulls(pulls: Pulls | undefined, terms: Terms, lesson: Lesson)
     if (score !== 0) {
       const deviation = Math.sqrt(termAt(terms, TERM_COUNT + term));
       const doubt = termAt(DOUBTS, term);
-      pull += nearest((LIMIT * score * deviation * doubt) / (SAY * doubt + PIONEER_SAY * deviation));
+      pull += nearest(
+        (LIMIT * score * deviation * doubt) / (SAY * doubt + termAt(PIONEERS_ROOM, term) * deviation),
+      );
     }
     squares += pull * pull;
     if (squares > LIMIT * LIMIT) return SPENT;
