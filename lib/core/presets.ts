@@ -37,7 +37,7 @@ export const PRESETS: Record<PresetName, object> = {
     desiredWinRate: 0.7,
     explore: 0.25,
     tooHard: 0.2,
-    placement: 0.07,
+    placement: 50,
     minResults: 3,
   },
   // Sarkar et al. 2017

@@ -1,50 +1,56 @@
 // Picks that are spent on rating a level, and who can be asked for one. Without them, a level whose first guess or
 // first results were unlucky falls outside every window and is never heard of again.
+import { square } from '../arithmetic.ts';
 import type { Level } from '../level.ts';
 import { countRated } from '../player.ts';
 import type { Random } from '../random.ts';
-import { MAX_DEVIATION } from '../rating/model.ts';
+import { POINTS_PER_LOGIT } from '../rating/model.ts';
 import { isFrozen, SETTLED_DEVIATION } from '../rules.ts';
 import { countResults } from '../tally.ts';
 import { hasLost } from './history.ts';
 import type { Picker } from './picker.ts';
 import { bucketNear, type Policy, widenings } from './policies.ts';
 
-/** A newcomer's first levels decide whether they stay. Winning them all ends the grace one sooner. */
-const SPARED_RESULTS = 3;
-/** How far from the desired win rate an explored level may lie, and how far below it after a loss. */
-const REACH = 0.25;
-const REACH_AFTER_LOSS = 0.1;
-/** Levels are explored until they are this certain, the least certain first. Past the widest, they are all alike. */
-const DEVIATIONS = { least: 70, widest: 200, step: 30 };
+/** Only a player who has won this many in a row explores. They can best bear a loss, and newcomers are spared. */
+const WINS = 2;
+/** How far from the desired win rate an explored level may lie. */
+const REACH = 0.29;
+/** The miss in win rate that it is worth to take one logit squared off a level's variance, and the most for any level. */
+const WORTH = { perVariance: 4, most: 0.5 };
+/** A level this certain is left to ordinary picks. */
+const KNOWN_DEVIATION = 70;
 
-/** The share of explorations that look for a stray. After a win it may be a little further out of reach. */
-const STRAY_SHARE = 0.5;
-const STRAY_REACH = 0.29;
-/** After two wins, this over the player's results is the share that are long shots, so one who stays gets few more. */
-const LONG_SHOTS = 0.8;
-/** Only a player with this many results is given a long shot at a lower win rate than this. */
-const SEASONED = { results: 20, winRate: 0.2 };
+/** The share of explorations that look for a stray within reach. */
+const STRAY_SHARE = 0.3;
+/** The least that gives nearly every level its results. More would only bring more hopeless picks. */
+const LONG_SHOTS = 9;
 /** A level with fewer results than this is not yet fairly rated. */
 const RESULTS_TO_BE_RATED = 5;
-const PLAUSIBLE_DEVIATIONS = 3;
+const PLAUSIBLE_DEVIATIONS = 2.5;
 
-export function mayExplore({ rules, player }: Picker): boolean {
-  const spared = hasLost(player.plays ?? []) ? SPARED_RESULTS : SPARED_RESULTS - 1;
-  return !rules.settings.frozenLevels && countRated(player) >= spared;
+/** The share of this player's next picks that explore. Over all players, it comes to about `explore` at most. */
+export function exploringShare({ rules: { settings }, player, forecaster: { desired } }: Picker): number {
+  const results = countRated(player);
+  if (settings.frozenLevels || results < WINS || hasLost(player.plays ?? [], WINS)) return 0;
+  // A newcomer's first chance also carries the share of the picks that were spared.
+  const picks = results === WINS ? WINS + 1 : 1;
+  return Math.min(1, (picks * settings.explore) / desired ** WINS);
 }
 
 export function exploring(picker: Picker, random: Random): Policy {
-  const { player, forecaster } = picker;
-  const { plays = [] } = player;
-  const results = countRated(player);
-  const floor = (reach: number): number =>
-    forecaster.desired - (hasLost(plays, 1) ? REACH_AFTER_LOSS : reach);
   const draw = random();
-  if (draw >= STRAY_SHARE) return leastCertain(picker, floor(REACH));
-  const isLongShot = !hasLost(plays, 2) && draw < LONG_SHOTS / results;
-  if (!isLongShot) return stray(picker, floor(STRAY_REACH));
-  return stray(picker, results < SEASONED.results ? Math.min(floor(STRAY_REACH), SEASONED.winRate) : 0);
+  if (draw < longShotShare(picker)) return stray(picker, true);
+  return draw < STRAY_SHARE ? stray(picker, false) : mostTaught(picker);
+}
+
+/**
+ * The share of explorations that look for a stray however hard it is. Such a level is least hopeless for the strongest
+ * players. One who stays is not asked again and again, and nor is anyone in a game that wants few losses.
+ */
+function longShotShare({ rules: { model, terms, settings }, player, forecaster }: Picker): number {
+  const newcomer = model.firstPlayer(terms, settings.playerStart);
+  const lead = (player.estimate.rating - newcomer.rating) / Math.max(1, newcomer.deviation);
+  return (LONG_SHOTS * (1 - forecaster.desired) * lead ** 3) / countRated(player);
 }
 
 /** Whether its rating cannot move, or the catalogue has rated it elsewhere. */
@@ -53,58 +59,65 @@ function needsNoResults({ rules }: Picker, { seed, estimate }: Level): boolean {
   return isVouchedFor || isFrozen(rules.settings, estimate);
 }
 
-/** Of the levels within the player's reach, the one that is least known. */
-function leastCertain(picker: Picker, floor: number): Policy {
-  const { forecaster } = picker;
-  const ceiling = Math.min(1, forecaster.desired + REACH);
-  const [middle, halfWidth] = [(floor + ceiling) / 2, (ceiling - floor) / 2];
-  const cost = (gap: number, deviation: number): number =>
-    gap <= halfWidth && deviation > DEVIATIONS.least
-      ? Math.max(0, Math.ceil((DEVIATIONS.widest - deviation) / DEVIATIONS.step))
-      : Infinity;
+/** The variance that one result takes off a level's rating, in logits squared. */
+function taught(forecast: number, deviation: number): number {
+  const variance = square(deviation / POINTS_PER_LOGIT);
+  const information = forecast * (1 - forecast);
+  return (variance * variance * information) / (1 + variance * information);
+}
+
+/** The level within reach whose result is worth most, less its miss, if that leaves anything. */
+function mostTaught(picker: Picker): Policy {
+  const { forecaster, rules } = picker;
+  const { desired } = forecaster;
+  const netCost = (miss: number, worth: number): number =>
+    miss <= Math.min(REACH, worth) ? Math.ceil((miss - worth) / rules.settings.window) : Infinity;
+  const cost = (forecast: number, deviation: number): number =>
+    netCost(
+      Math.abs(forecast - desired),
+      Math.min(WORTH.most, WORTH.perVariance * taught(forecast, deviation)),
+    );
   return {
     ordering: 'rating',
-    startBucket: bucketNear(forecaster, middle, halfWidth),
+    startBucket: bucketNear(forecaster, desired, REACH),
     cost: (level) =>
-      needsNoResults(picker, level)
-        ? Infinity
-        : cost(Math.abs(forecaster.ofLevel(level) - middle), level.estimate.deviation),
+      needsNoResults(picker, level) ? Infinity : cost(forecaster.ofLevel(level), level.estimate.deviation),
     // Exploring need not be exact, so a listing is taken at its word.
     leastCost: (listing) =>
-      listing.deviation > DEVIATIONS.least
-        ? cost(Math.abs(forecaster.ofListing(listing) - middle), listing.deviation)
-        : Infinity,
-    leastCostBetween: (low, high) => cost(forecaster.leastGap(middle, low, high), MAX_DEVIATION),
+      listing.deviation > KNOWN_DEVIATION ? cost(forecaster.ofListing(listing), listing.deviation) : Infinity,
+    leastCostBetween: (low, high) => netCost(forecaster.leastGap(desired, low, high), WORTH.most),
   };
 }
 
 /**
- * The best fit among levels that may be within nobody's reach: those with too few results that might, for all we
- * know, suit the player, and those that seem to have turned too hard, as they would if a gang had lied about them.
+ * Levels that may be within nobody's reach: those with too few results that might, for all we
+ * know of the two, suit the player, and those that seem to have turned too hard, as after a gang has lied about them.
+ * Strong players are scarce, so a long shot is the hardest that is within reach, and only failing that one beyond it.
  */
-function stray(picker: Picker, floor: number): Policy {
-  const { forecaster, rules } = picker;
+function stray(picker: Picker, isLongShot: boolean): Policy {
+  const { forecaster, rules, player } = picker;
   const { desired } = forecaster;
-  const { window } = rules.settings;
+  const edge = desired - REACH;
   const leastCost = (results: number): number => (results < RESULTS_TO_BE_RATED ? 1 : Infinity);
   const mightSuit = (level: Level): boolean => {
     const { rating, deviation } = level.estimate;
-    const shifted = (deviations: number): number =>
-      forecaster.ofLevel({ ...level, estimate: { rating: rating + deviations * deviation, deviation: 0 } });
-    return (
-      shifted(PLAUSIBLE_DEVIATIONS) <= desired + window && shifted(-PLAUSIBLE_DEVIATIONS) >= desired - window
-    );
+    const doubt = PLAUSIBLE_DEVIATIONS * Math.hypot(deviation, player.estimate.deviation);
+    const shifted = (points: number): number =>
+      forecaster.ofLevel({ ...level, estimate: { rating: rating + points, deviation: 0 } });
+    return shifted(doubt) <= desired && shifted(-doubt) >= desired;
   };
   return {
     ordering: 'results',
     startBucket: (random) => Math.floor(random() * RESULTS_TO_BE_RATED),
     cost(level) {
       const forecast = forecaster.ofLevel(level);
-      if (forecast < floor || needsNoResults(picker, level)) return Infinity;
+      if ((forecast < edge && !isLongShot) || needsNoResults(picker, level)) return Infinity;
       const isStray = level.estimate.changed
-        ? forecast < desired - REACH
+        ? forecast < edge
         : countResults(level.tally) < RESULTS_TO_BE_RATED && mightSuit(level);
-      return isStray ? widenings(Math.abs(forecast - desired), window) : Infinity;
+      if (!isStray) return Infinity;
+      const miss = Math.abs(forecast - (isLongShot ? edge : desired));
+      return widenings(forecast < edge ? 1 + miss : miss, rules.settings.window);
     },
     leastCost: ({ results }) => leastCost(results),
     leastCostBetween: leastCost,

@@ -1,9 +1,11 @@
 import { countRated } from '../player.ts';
+import { POINTS_PER_LOGIT } from '../rating/model.ts';
 import { hasLost } from './history.ts';
 import type { Picker } from './picker.ts';
 
 const PLACING_RESULTS = 8;
-const LARGEST_DROP = 0.2;
+/** In rating points. */
+const LARGEST_STEP = 150;
 /** Harder than this would be harsh, and would say less about the player. */
 const EVEN_ODDS = 0.5;
 
@@ -15,6 +17,8 @@ export function aimOf({ rules, player, forecaster: { desired } }: Picker): numbe
   const { plays, tally } = player;
   const wins = countRated(player) - (tally.graded ?? 0);
   if (!plays || hasLost(plays) || wins >= PLACING_RESULTS) return desired;
-  const drop = Math.min(LARGEST_DROP, rules.settings.placement * wins);
-  return Math.min(desired, Math.max(EVEN_ODDS, desired - drop));
+  const step = Math.min(LARGEST_STEP, rules.settings.placement * wins);
+  if (step <= 0) return desired;
+  const aim = desired / (desired + (1 - desired) * Math.exp(step / POINTS_PER_LOGIT));
+  return Math.min(desired, Math.max(EVEN_ODDS, aim));
 }

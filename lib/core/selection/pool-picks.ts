@@ -2,7 +2,7 @@ import { type Level, resultsToGo } from '../level.ts';
 import { createRandom, scramble } from '../random.ts';
 import { policyOf } from '../rules.ts';
 import type { PolicyName } from './constants.ts';
-import { exploring, mayExplore } from './exploring.ts';
+import { exploring, exploringShare } from './exploring.ts';
 import type { Finder, Pick, Picker, Wish } from './picker.ts';
 import { aimOf } from './placing.ts';
 import * as policies from './policies.ts';
@@ -113,10 +113,10 @@ export class PoolPicker {
 
   *#explore(count: number): Steps<Level[]> {
     const picker = this.#picker;
-    const { rules, seed } = picker;
-    if (!MATCHING.includes(this.#policyName) || !mayExplore(picker)) return [];
+    const { seed } = picker;
+    if (!MATCHING.includes(this.#policyName)) return [];
     const random = createRandom(~seed + this.#picked);
-    const explorations = Math.floor(count * rules.settings.explore + random());
+    const explorations = Math.floor(count * exploringShare(picker) + random());
     if (explorations === 0) return [];
     return yield* this.#find({
       count: explorations,

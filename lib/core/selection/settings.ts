@@ -59,8 +59,8 @@ export const selectionSettings = {
   placement: z
     .number()
     .min(0)
-    .max(0.2)
-    .describe("How much each win lowers the win rate of a newcomer's next level, until they first lose."),
+    .max(150)
+    .describe("How many points harder each win makes a newcomer's next level, until they first lose."),
   minResults: z
     .int()
     .min(1)

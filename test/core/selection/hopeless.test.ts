@@ -23,6 +23,21 @@ function crowd(game, truth, skills, stay, random) {
   );
 }
 
+/** A game that has had fifty plays for each level. */
+function playedGame(catalogue, size, stay) {
+  const random = createRandom(stay);
+  const truth = new Map(range(size).map((index) => [`l${index}`, 1500 + 250 * drawNormal(random)]));
+  const guess = (rating) => (catalogue === 'unrated' ? undefined : rating + 150 * drawNormal(random));
+  const game = setUp(
+    {},
+    Array.from(truth, ([id, rating]) => ({ id, rating: guess(rating) })),
+  );
+  const skills = range((size * 50) / stay).map(() => 1500 + 200 * drawNormal(random));
+  return { game, truth, skills, stays: crowd(game, truth, skills, stay, random) };
+}
+
+const shareOf = (items, test) => items.filter(test).length / items.length;
+
 describe('when every unseen level is far too hard', () => {
   const after = (results, levels, settings = {}) => {
     const game = setUp({ ...FIXED, ...settings }, levels);
@@ -101,16 +116,7 @@ describe('exploring', () => {
   ])(
     'rates %s levels, %d of them, with few hopeless picks for players who stay for %d',
     (catalogue, size, stay) => {
-      const random = createRandom(stay);
-      const truth = new Map(range(size).map((index) => [`l${index}`, 1500 + 250 * drawNormal(random)]));
-      const guess = (rating) => (catalogue === 'unrated' ? undefined : rating + 150 * drawNormal(random));
-      const game = setUp(
-        {},
-        Array.from(truth, ([id, rating]) => ({ id, rating: guess(rating) })),
-      );
-      const skills = range((size * 50) / stay).map(() => 1500 + 200 * drawNormal(random));
-      const stays = crowd(game, truth, skills, stay, random);
-
+      const { game, truth, stays } = playedGame(catalogue, size, stay);
       const offers = stays.flat();
       expect(
         offers.filter(({ winProbability }) => winProbability <= 0.4).length / offers.length,
@@ -127,6 +133,36 @@ describe('exploring', () => {
     },
   );
 
+  it.each([
+    ['unrated', 8],
+    ['unrated', 3],
+    ['roughly rated', 8],
+  ])('starves no %s level that someone could suit, when players stay for %d levels', (catalogue, stay) => {
+    const { game, truth, skills, stays } = playedGame(catalogue, 200, stay);
+    const suited = game.engine
+      .levels()
+      .filter(({ id }) => skills.some((skill) => Math.abs(eloChance(skill, truth.get(id)) - 0.7) <= 0.05));
+    expect(shareOf(suited, ({ wins, losses }) => wins + losses >= 5)).toBeGreaterThanOrEqual(0.99);
+    // The five results of the hardest levels are most of these.
+    expect(shareOf(stays.flat(), ({ winProbability }) => winProbability <= 0.4)).toBeLessThan(0.02);
+    expect(shareOf(stays.flat(), ({ reason }) => reason === 'exploring')).toBeLessThan(0.25);
+  });
+
+  it('gives long shots to strong players alone', () => {
+    const offered = (rating) => {
+      const { play, offers } = setUp({ explore: 1, model: { name: 'bayes', learn: false } }, [
+        ...easy(4, { rating, deviation: 0 }),
+        { id: 'boss', rating: 2400 },
+      ]);
+      return range(12).flatMap((player) => {
+        for (const id of ['e0', 'e1']) play(`p${player}`, id, 'win');
+        return offers(`p${player}`);
+      });
+    };
+    expect(offered(900)).not.toContain('boss');
+    expect(offered(1700)).toContain('boss');
+  });
+
   it('brings back a level that a gang of liars has put out of reach', () => {
     const random = createRandom(1);
     const truth = new Map(range(30).map((index) => [`l${index}`, 1000 + 25 * index]));
@@ -134,7 +170,12 @@ describe('exploring', () => {
       {},
       Array.from(truth, ([id, rating]) => ({ id, rating, deviation: 30 })),
     );
-    for (const liar of range(200)) game.play(`liar ${liar}`, 'l14', 'loss');
+    for (const liar of range(200)) {
+      // Strangers would not be believed, so each earns a record first.
+      for (const id of ['l16', 'l18', 'l20', 'l22', 'l24'])
+        game.play(`liar ${liar}`, id, random() < eloChance(1500, truth.get(id)) ? 'win' : 'loss');
+      game.play(`liar ${liar}`, 'l14', 'loss');
+    }
     expect(game.engine.level('l14').rating).toBeGreaterThan(1750);
     crowd(
       game,
@@ -168,6 +209,12 @@ describe('placement', () => {
       false,
       false,
     ]);
+  });
+
+  it('takes smaller steps where the game wants few losses', () => {
+    const { engine, playNext } = setUp({ desiredWinRate: 0.85, policy: 'closest' }, levels);
+    for (const _ of range(4)) playNext('ann');
+    expect(engine.next({ player: 'ann' }).levels[0].winProbability).toBeCloseTo(0.705, 1);
   });
 
   it('gives strong newcomers a harder first five, and weak ones about the same', () => {
