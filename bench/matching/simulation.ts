@@ -6,6 +6,7 @@ import type { MatchingSettings } from '../../lib/core/matching/settings.ts';
 import { groupsApart, matchGroupOf } from '../../lib/core/matching/skill-groups.ts';
 import { lineupOf, type Traits } from '../../lib/core/matching/traits.ts';
 import { resolveSettings } from '../../lib/core/settings.ts';
+import { pack } from '../../lib/service/platform/batching.ts';
 import { createPopulation, type Population } from './population.ts';
 import { createMatchService } from './service.ts';
 
@@ -46,9 +47,8 @@ interface Matchmaker {
 
 async function service(rule: MatchingSettings['rule'], rounds: readonly Round[]): Promise<Matchmaker> {
   const { call, drain } = await createMatchService({ matching: { rule } });
-  await call('POST', '/rounds', {
-    rounds: rounds.map(({ seats: _, ...round }) => ({ ...round, platform: 'pc' })),
-  });
+  const registrations = rounds.map(({ seats: _, ...round }) => ({ ...round, platform: 'pc' }));
+  for (const some of pack(registrations, 500)) await call('POST', '/rounds', { rounds: some });
   return {
     ask: ({ player, traits }) => call('POST', '/tickets', { player, platform: 'pc', ...traits }),
     leave: ({ id }, visits) =>

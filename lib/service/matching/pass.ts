@@ -5,8 +5,9 @@ import { groupsApart, matchGroupOf, reachAfter } from '../../core/matching/skill
 import { groupBy, settleAll } from '../platform/batching.ts';
 import type { Board } from './board.ts';
 import { searchDirectory } from './directory.ts';
+import type { TicketState } from './holdings.ts';
 import { gatheringKeys, laneOf, lanesFor, pointersOf, readLine, type Waiter, waiterKey } from './line.ts';
-import type { Lobby, TicketState } from './lobby.ts';
+import type { Lobby } from './lobby.ts';
 import type { MatchMessage } from './messages.ts';
 import { Names } from './names.ts';
 import { freeOverdueSeats } from './rounds.ts';

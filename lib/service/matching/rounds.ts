@@ -2,7 +2,8 @@ import { settleAll } from '../platform/batching.ts';
 import { retry } from '../platform/retry.ts';
 import { type Board, lastPart } from './board.ts';
 import { dueBefore } from './directory.ts';
-import { holds, isOverdue, type Lobby } from './lobby.ts';
+import { holds, isOverdue } from './holdings.ts';
+import type { Lobby } from './lobby.ts';
 import { type Registration, type Round, RoundStore, type Seat, type Ticket } from './store.ts';
 
 type Given = Omit<Registration, 'registeredAt' | 'arm'>;

@@ -5,8 +5,9 @@ import { lineupOf } from '../../core/matching/traits.ts';
 import { settleAll } from '../platform/batching.ts';
 import { lastPart, within } from './board.ts';
 import type { Wanted } from './directory.ts';
+import type { TicketState } from './holdings.ts';
 import type { Terms } from './line.ts';
-import type { Lobby, TicketState } from './lobby.ts';
+import type { Lobby } from './lobby.ts';
 
 /** Four of the largest parties, in case several share a code. */
 const MAX_GATHERING = 64;
