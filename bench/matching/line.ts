@@ -67,7 +67,22 @@ async function readsBehind(waiting: number): Promise<object> {
   };
 }
 
+/** The dearest case: a round with a free seat that nobody in the line can take, since they all wait in pairs. */
+async function readsPast(waiting: number): Promise<number> {
+  const { table, call, drain } = await createMatchService({ matching: { ticketSeconds: 3600 } });
+  for (const pair of range(waiting))
+    await call('POST', '/tickets', { player: `a${pair}`, platform: 'pc', party: [`b${pair}`] });
+  await drain();
+  await call('POST', '/rounds', { rounds: [{ id: 'small', platform: 'pc', capacity: 1 }] });
+  table.meter.read = 0;
+  await drain();
+  return table.meter.read;
+}
+
 export async function measureLine(): Promise<void> {
   console.log('Read units of a pass');
   console.table([await readsBehind(10), await readsBehind(10_000)]);
+  console.log(
+    `A seat that none of 10 can take: ${await readsPast(10)}; none of 1,000: ${await readsPast(1000)}`,
+  );
 }
