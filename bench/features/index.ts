@@ -7,6 +7,8 @@ import { COMMAND_FEATURES } from './commands.ts';
 import { EXPORT_FEATURES } from './exports.ts';
 import { LIBRARY_FEATURES } from './library.ts';
 import { MULTIPLAYER_FEATURES } from './multiplayer.ts';
+import { OPERATING_FEATURES } from './operating.ts';
+import { SCIENCE_FEATURES } from './science.ts';
 import { SERVICE_FEATURES } from './service.ts';
 import { Stage } from './stage.ts';
 import { WAVE_FEATURES } from './waves.ts';
@@ -21,6 +23,8 @@ export const run: Suite = async (scale) => {
     ...EXPORT_FEATURES,
     ...WAVE_FEATURES,
     ...MULTIPLAYER_FEATURES,
+    ...SCIENCE_FEATURES,
+    ...OPERATING_FEATURES,
   ];
   const runtime = await startRuntime({ log() {} }); // `redrive`'s input would fill the page with warnings
   const rows: (string | number)[][] = [];
@@ -31,10 +35,10 @@ export const run: Suite = async (scale) => {
           const stage = new Stage(runtime, folder);
           try {
             const work = await prepare(count, stage);
-            const start = performance.now();
+            const start = stage.cpuMs;
             await work();
             await runtime.drained();
-            return performance.now() - start;
+            return stage.cpuMs - start;
           } finally {
             for (const cleanUp of stage.cleanUps) cleanUp();
           }
@@ -48,7 +52,7 @@ export const run: Suite = async (scale) => {
   }
   printTable(
     'Every feature',
-    ['Feature', 'Through', 'Small input', 'Small, ms', 'Ten times, ms', 'A second, at ten times'],
+    ['Feature', 'Through', 'Small input', 'Small, CPU ms', 'Ten times, CPU ms', 'A CPU second, at ten times'],
     rows,
   );
   return [];

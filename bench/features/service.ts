@@ -35,7 +35,7 @@ export const SERVICE_FEATURES: Feature[] = [
     async prepare(size, stage) {
       await stage.call('PUT', '', {});
       const levels = new Population(1, size).levels.map((id) => ({ id }));
-      return () => stage.postAll('/levels', 'levels', levels, 500);
+      return () => stage.postAll('/levels', 'levels', levels);
     },
   },
   {

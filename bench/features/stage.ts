@@ -8,7 +8,7 @@ import type { Client } from '../../lib/client/index.ts';
 import type { Runtime } from '../../lib/local/runtime.ts';
 import { pack } from '../../lib/service/platform/batching.ts';
 import { Population } from '../support/population.ts';
-import { CLI, runNode } from '../support/process.ts';
+import { CLI, cpuMs, runNode } from '../support/process.ts';
 import { createClient } from './built.ts';
 
 export interface Feature {
@@ -53,6 +53,7 @@ export class Stage {
   readonly folder: string;
   /** Called once the clock has stopped. */
   readonly cleanUps: (() => unknown)[] = [];
+  #commandsMs = 0;
 
   constructor(runtime: Runtime, folder: string) {
     this.runtime = runtime;
@@ -121,8 +122,16 @@ export class Stage {
     return join(this.folder, 'out');
   }
 
-  command(...args: (string | number)[]): Promise<unknown> {
-    return runNode([CLI, ...args.map(String)], { LEVELMATCH_KEY: this.runtime.adminKey });
+  /** The CPU time of this process, which holds the service, and of the commands that it has run. */
+  get cpuMs(): number {
+    return cpuMs() + this.#commandsMs;
+  }
+
+  async command(...args: (string | number)[]): Promise<void> {
+    const { cpuSeconds } = await runNode([CLI, ...args.map(String)], {
+      LEVELMATCH_KEY: this.runtime.adminKey,
+    });
+    this.#commandsMs += cpuSeconds * 1000;
   }
 
   /** A command that works on this game. */

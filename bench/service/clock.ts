@@ -1,15 +1,11 @@
 import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers/promises';
 import TinyQueue from 'tinyqueue';
+import { cpuMs } from '../support/process.ts';
 
 const { setTimeout: realSleep, setImmediate: nextTurn } = timers;
 const realNow = Date.now;
 const CRYPTO_CALLS = ['importKey', 'verify'] as const;
-
-function cpuMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 /**
  * A clock that the machine's load does not move. It stands in for both clocks and the promised `setTimeout`,

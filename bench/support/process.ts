@@ -83,3 +83,9 @@ export async function takeTurns<Result>(
     for (const [index, task] of tasks.entries()) results[index]?.push(await task());
   return results;
 }
+
+/** The CPU time of this process so far, with all its threads. */
+export function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
