@@ -29,7 +29,7 @@ export const erasureRoutes: Route[] = [
       } = call;
       assertMayActFor(caller, id);
       // A guest who is gone has asked before, and the queue finishes that request.
-      if (caller.role === 'guest' && !Allowance.of(call)) return;
+      if (caller.role === 'guest' && !(await Allowance.of(call))) return;
       const hash = hashId(game.uid, id);
       const guest = caller.role === 'guest';
       // First, so that a failure below cannot leave a tombstone with a log behind it.

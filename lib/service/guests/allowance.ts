@@ -7,10 +7,13 @@ import type { Game } from '../games/store/games.ts';
 import type { Caller } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import type { Access, Call, Route } from '../http/route.ts';
+import { assume, confirmAssumptions } from '../platform/assumptions.ts';
+import { createCache } from '../platform/cache.ts';
 import { digest } from '../platform/digest.ts';
 import { type Tab, tabs } from '../platform/meter.ts';
 import { REQUEST_PRICES } from '../platform/prices.ts';
 import { retry } from '../platform/retry.ts';
+import { Store } from '../platform/store.ts';
 import type { Table } from '../platform/table.ts';
 import { ERASED_REASON } from '../play/store/players.ts';
 import { type Guest, GuestStore } from './store.ts';
@@ -30,7 +33,7 @@ const REQUEST_PRICE = 3;
 /** Charged ahead for a play's message and reply, so that most plays need no second write. */
 const PREPAID = 10;
 
-const allowances = new WeakMap<Caller, Allowance>();
+const allowances = new WeakMap<Caller, () => Promise<Allowance | undefined>>();
 
 /** One guest's day, as one request sees it. */
 export class Allowance {
@@ -60,8 +63,8 @@ export class Allowance {
   }
 
   /** Nothing unless the caller is a guest. */
-  static of({ caller }: Call): Allowance | undefined {
-    return allowances.get(caller);
+  static async of({ caller }: Call): Promise<Allowance | undefined> {
+    return allowances.get(caller)?.();
   }
 
   get isSpent(): boolean {
@@ -144,35 +147,61 @@ export class Allowance {
 
 export const OVER_OUTCOMES = 'outcomes: a guest may send';
 
+/** The guests whom this instance last turned away. It assumes nothing of them, so that refusing them stays cheap. */
+class Refusals extends Store {
+  readonly guests = createCache<string, true>({ max: 10_000 });
+}
+
+/** Throws unless the guest may call this route. */
+async function openFor(
+  table: Table,
+  game: Game,
+  player: string,
+  route: Route,
+): Promise<Allowance | undefined> {
+  const allowance = await Allowance.open(table, game, player);
+  // Their token may last another hour, and there is nothing left to charge it to.
+  if (route.whenBudgetSpent === 'open') return allowance;
+  const { guests } = Refusals.of(table);
+  if (allowance && !allowance.isSpent) {
+    guests.delete(player);
+    return allowance;
+  }
+  guests.set(player, true);
+  throw allowance?.refusal("A guest's requests may cost as much as") ?? new Problem('erased', ERASED_REASON);
+}
+
 /** Runs a request within its guest's allowance, if a guest sent it. */
 export async function withAllowance<Reply extends { body?: string | undefined }>(
-  { services, game, caller }: Access,
+  { services: { table, telemetry }, game, caller }: Access,
   route: Route,
   run: () => Promise<Reply>,
 ): Promise<Reply> {
-  if (!game || caller.player === undefined) return run();
-  const allowance = await Allowance.open(services.table, game, caller.player);
-  // Their token may last another hour, and there is nothing left to charge it to.
-  const isOpen = route.whenBudgetSpent === 'open';
-  if (!allowance && isOpen) return run();
-  if (!allowance) throw new Problem('erased', ERASED_REASON);
-  if (allowance.isSpent && !isOpen) throw allowance.refusal("A guest's requests may cost as much as");
-  allowances.set(caller, allowance);
+  const { player } = caller;
+  if (!game || player === undefined) return run();
+  let opening: Promise<Allowance | undefined> | undefined;
+  const open = (): Promise<Allowance | undefined> => {
+    opening ??= openFor(table, game, player, route);
+    return opening;
+  };
+  if (Refusals.of(table).guests.has(player) || !assume(caller, () => open().then(() => true))) await open();
+  allowances.set(caller, open);
   let reply: Reply | undefined;
   try {
     reply = await run();
     return reply;
   } finally {
+    await confirmAssumptions();
     // Work that has been done must not fail for want of its bill.
-    await allowance
-      .close(reply?.body?.length ?? 0)
-      .catch((error) => services.telemetry.logger.warn('Could not charge a guest', { error }));
+    await (await open())
+      ?.close(reply?.body?.length ?? 0)
+      .catch((error) => telemetry.logger.warn('Could not charge a guest', { error }));
   }
 }
 
 /** Counts what a guest writes to a journal as one outcome of their day, and answers 429 if it does not fit. */
 export async function spendOne(call: Call, written: object): Promise<void> {
-  const allowance = Allowance.of(call);
+  const allowance = await Allowance.of(call);
   if (allowance && (await allowance.commit([written])).length === 0) throw allowance.refusal(OVER_OUTCOMES);
 }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { createCache } from '../platform/cache.ts';
+import { createCache, recall } from '../platform/cache.ts';
 import { followsWrite } from '../platform/items.ts';
 import { singletonKey } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
@@ -41,7 +41,8 @@ export class SigningKeyStore extends Store {
   /** An id that the cache lacks may come from a rotation on another instance. */
   async find(uid: string, id: string | undefined): Promise<Salt | undefined> {
     const within = (ring?: Ring): Salt | undefined => ring?.salts.find((salt) => salt.id === id);
-    return within(this.#cache.get(uid)) ?? within(await this.#load(uid));
+    const isKnown = within(this.#cache.peek(uid, { allowStale: true })) !== undefined;
+    return within(await (isKnown ? this.#recall(uid) : this.#load(uid)));
   }
 
   /** Starts a new salt, and forgets those that have been retired for `keepMs` or more. */
@@ -63,6 +64,15 @@ export class SigningKeyStore extends Store {
     if (!(await this.table.put(item, followsWrite(ring.writes)))) return undefined;
     this.#cache.set(uid, ring);
     return salt;
+  }
+
+  #recall(uid: string): Promise<Ring | undefined> {
+    return recall(
+      this.#cache,
+      uid,
+      () => this.#load(uid),
+      (a, b) => a.writes === b.writes,
+    );
   }
 
   async #load(uid: string): Promise<Ring> {

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { InputError, parseInput, slugSchema } from '../../core/input.ts';
 import { parseMessage } from '../../core/json.ts';
 import { GameStore } from '../games/store/games.ts';
+import { optimistically } from '../platform/assumptions.ts';
 import type { Services } from '../platform/services.ts';
 import { answerPreflight, corsHeaders, isPreflight } from './cors.ts';
 import { authenticate, type TokenVerifier } from './credentials.ts';
@@ -15,7 +16,7 @@ export const MAX_BODY_BYTES = 1024 * 1024;
 
 /** What the features add to the handler. */
 export interface Features {
-  /** Tried first, so that the others load only when one of them is called. */
+  /** Tried first, so that the others load only when one of them is called. They alone start on assumptions. */
   commonRoutes: readonly Route[];
   allRoutes(): Promise<readonly Route[]>;
   verifyToken: TokenVerifier;
@@ -34,9 +35,12 @@ export function createHandler(services: Services, features: Features): HttpHandl
   return async (event) => {
     let cors: Record<string, string> | undefined;
     let response: Response;
-    try {
+    const attempt = async (): Promise<Response> => {
       cors = await corsHeaders(services, event);
-      response = isPreflight(event) ? answerPreflight(cors) : await answer(services, features, event);
+      return isPreflight(event) ? answerPreflight(cors) : answer(services, features, event);
+    };
+    try {
+      response = await (findRoute(features.commonRoutes, event) ? optimistically(attempt) : attempt());
     } catch (error) {
       const problem = toProblem(services, event, error);
       response = respond(problem.status, problem, {
@@ -48,14 +52,17 @@ export function createHandler(services: Services, features: Features): HttpHandl
   };
 }
 
+/** API Gateway has done the routing: it names the route that it matched, or "$default". */
+function findRoute(routes: readonly Route[], { routeKey }: APIGatewayProxyEventV2): Route | undefined {
+  return routes.find(({ method, path }) => `${method} ${path}` === routeKey);
+}
+
 async function answer(
   services: Services,
   features: Features,
   event: APIGatewayProxyEventV2,
 ): Promise<Response> {
-  // API Gateway has done the routing: it names the route that it matched, or "$default".
-  const isMatched = ({ method, path }: Route): boolean => `${method} ${path}` === event.routeKey;
-  const route = features.commonRoutes.find(isMatched) ?? (await features.allRoutes()).find(isMatched);
+  const route = findRoute(features.commonRoutes, event) ?? findRoute(await features.allRoutes(), event);
   if (!route) return (await features.servePage(event)) ?? refuseRoute(await features.allRoutes(), event);
   const gameName = route.path.includes('{game}') ? parseInput(pathSchema, event.pathParameters).game : '';
   const game = gameName ? await GameStore.of(services.table).get(gameName) : undefined;

@@ -1,5 +1,5 @@
 import { CLIENT_OPTIONS } from './aws.ts';
-import { createCache } from './cache.ts';
+import { createCache, recall } from './cache.ts';
 
 /** How long the old admin key may still work after the secret is changed. */
 const ADMIN_KEY_CACHE_MS = 60_000;
@@ -15,5 +15,6 @@ export async function readSecret(SecretId: string): Promise<string | undefined> 
 
 export function adminKeyReader(read: () => Promise<string | undefined>): () => Promise<string> {
   const cache = createCache<string, string>({ max: 1, ttl: ADMIN_KEY_CACHE_MS, fetchMethod: read });
-  return () => cache.forceFetch('key');
+  const load = (): Promise<string> => cache.forceFetch('adminKey');
+  return async () => (await recall(cache, 'adminKey', load, Object.is)) as string;
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { assume } from './assumptions.ts';
 
 const WALL_CLOCK = { now: (): number => Date.now() };
 
@@ -9,5 +10,25 @@ const WALL_CLOCK = { now: (): number => Date.now() };
 export function createCache<Key extends {}, Value extends {}>(
   options: LRUCache.Options<Key, Value, unknown>,
 ): LRUCache<Key, Value> {
-  return new LRUCache({ ...options, perf: WALL_CLOCK, ttlResolution: 0 });
+  return new LRUCache({ ...options, perf: WALL_CLOCK, ttlResolution: 0, noDeleteOnStaleGet: true });
+}
+
+/**
+ * The cached value, or else what `load` gives. A request that may make assumptions goes on with an expired value
+ * while `load` checks it. `load` must fill the cache.
+ */
+export async function recall<Value extends {}>(
+  cache: LRUCache<string, Value>,
+  key: string,
+  load: () => Promise<Value | undefined>,
+  isSame: (expired: Value, loaded: Value) => boolean,
+): Promise<Value | undefined> {
+  const fresh = cache.get(key);
+  if (fresh) return fresh;
+  const expired = cache.peek(key, { allowStale: true });
+  const holds = async (assumed: Value): Promise<boolean> => {
+    const loaded = await load();
+    return loaded !== undefined && isSame(assumed, loaded);
+  };
+  return expired && assume(expired, () => holds(expired)) ? expired : load();
 }

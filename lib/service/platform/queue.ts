@@ -8,6 +8,7 @@ import {
   SendMessageBatchCommand,
   type SendMessageBatchRequestEntry,
 } from '@aws-sdk/client-sqs';
+import { confirmAssumptions } from './assumptions.ts';
 import type { AwsClients } from './aws.ts';
 import { pack, settleAll } from './batching.ts';
 import { retry } from './retry.ts';
@@ -76,6 +77,7 @@ export class Queue {
 
   /** Throws unless every message was taken. Some may have been. */
   async send(messages: readonly Outgoing[]): Promise<void> {
+    await confirmAssumptions();
     const sendBatch = (batch: Outgoing[]): Promise<true> => {
       let Entries = batch.map(toEntry);
       return retry('sending messages', async () => {

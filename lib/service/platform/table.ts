@@ -11,6 +11,7 @@ import {
 import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
 import DataLoader from 'dataloader';
 import pLimit from 'p-limit';
+import { checkAssumptions, confirmAssumptions } from './assumptions.ts';
 import type { AwsClients } from './aws.ts';
 import { pack, settleAll } from './batching.ts';
 import { type IndexLayout, PARTITION_KEY, SORT_KEY } from './layout.ts';
@@ -65,6 +66,11 @@ function toPage({ Items = [], LastEvaluatedKey }: { Items?: Item[]; LastEvaluate
   };
 }
 
+/** A repeated key would fail the whole call. */
+function distinct(items: readonly Key[]): Item[] {
+  return Array.from(new Map(items.map((item) => [keyText(item), item])).values(), toItem);
+}
+
 function placeholders({ text, values }: Expression): {
   ExpressionAttributeNames: Record<string, string>;
   ExpressionAttributeValues: Item | undefined;
@@ -92,6 +98,7 @@ export class Table {
   readonly #name: string;
   readonly #limit = pLimit(MAX_CALLS_IN_FLIGHT);
   readonly #readers: Record<Consistency, DataLoader<Key, Attributes | undefined>>;
+  readonly #putter: DataLoader<Key & Attributes, undefined>;
 
   constructor(client: AwsClients['dynamodb'], name: string) {
     this.#client = client;
@@ -102,10 +109,15 @@ export class Table {
       strong: new DataLoader((keys) => this.#getBatch(keys, true), options),
       eventual: new DataLoader((keys) => this.#getBatch(keys, false), options),
     };
+    this.#putter = new DataLoader((items) => this.#putBatch(items), {
+      cache: false,
+      maxBatchSize: MAX_ITEMS_PER_WRITE,
+    });
   }
 
   /** Reads that are asked for in the same tick travel in one call. */
   get(key: Key, consistency: Consistency): Promise<Attributes | undefined> {
+    checkAssumptions();
     return this.#readers[consistency].load(key);
   }
 
@@ -116,7 +128,7 @@ export class Table {
       Item: toItem(item),
       ...(condition && { ConditionExpression: condition.text, ...placeholders(condition) }),
     });
-    return conditional(this.#limit(() => this.#client.send(command)));
+    return conditional(this.#write(() => this.#client.send(command)));
   }
 
   /** False if the condition failed. */
@@ -131,7 +143,7 @@ export class Table {
         values: { ...update.values, ...condition.values },
       }),
     });
-    return conditional(this.#limit(() => this.#client.send(command)));
+    return conditional(this.#write(() => this.#client.send(command)));
   }
 
   /** With `returning`, gives the new values of the attributes that the update names. */
@@ -143,12 +155,14 @@ export class Table {
       ReturnValues: returning ? 'UPDATED_NEW' : 'NONE',
       ...placeholders(update),
     });
-    const { Attributes = {} } = await this.#limit(() => this.#client.send(command));
+    const { Attributes = {} } = await this.#write(() => this.#client.send(command));
     return unmarshall(Attributes);
   }
 
-  putAll(items: readonly (Key & Attributes)[]): Promise<void> {
-    return this.#writeAll(items.map((item) => ({ PutRequest: { Item: toItem(item) } })));
+  /** Items that are put in the same tick share calls too. */
+  async putAll(items: readonly (Key & Attributes)[]): Promise<void> {
+    await confirmAssumptions();
+    await settleAll(items.map((item) => this.#putter.load(item)));
   }
 
   deleteAll(keys: readonly Key[]): Promise<void> {
@@ -197,10 +211,14 @@ export class Table {
     return items;
   }
 
+  async #write<Reply>(send: () => Promise<Reply>): Promise<Reply> {
+    await confirmAssumptions();
+    return this.#limit(send);
+  }
+
   async #getBatch(keys: readonly Key[], ConsistentRead: boolean): Promise<(Attributes | undefined)[]> {
     const found = new Map<string, Attributes>();
-    // A repeated key would fail the whole call.
-    let Keys = Array.from(new Map(keys.map((key) => [keyText(key), key])).values(), toItem);
+    let Keys = distinct(keys);
     return retry('reading items', async () => {
       const command = new BatchGetItemCommand({ RequestItems: { [this.#name]: { Keys, ConsistentRead } } });
       const { Responses, UnprocessedKeys } = await this.#limit(() => this.#client.send(command));
@@ -213,12 +231,17 @@ export class Table {
     });
   }
 
+  async #putBatch(items: readonly (Key & Attributes)[]): Promise<undefined[]> {
+    await this.#writeAll(distinct(items).map((Item) => ({ PutRequest: { Item } })));
+    return items.map(() => undefined);
+  }
+
   async #writeAll(requests: WriteRequest[]): Promise<void> {
     const write = (batch: WriteRequest[]): Promise<true> => {
       let left = batch;
       return retry('writing items', async () => {
         const command = new BatchWriteItemCommand({ RequestItems: { [this.#name]: left } });
-        const { UnprocessedItems } = await this.#limit(() => this.#client.send(command));
+        const { UnprocessedItems } = await this.#write(() => this.#client.send(command));
         left = UnprocessedItems?.[this.#name] ?? [];
         return left.length === 0 || undefined;
       });

@@ -62,7 +62,7 @@ export async function enqueue(
   readLevel: LevelReader,
   offers: readonly Offered[] = [],
 ): Promise<string[]> {
-  const allowance = Allowance.of(call);
+  const allowance = await Allowance.of(call);
   const offered = await allowance?.commit(fresh, offers, confirmed);
   // Those that fit are taken, or an outbox that holds more than a day's worth would never empty.
   const outcomes = fresh.slice(0, offered?.length).map((outcome, index) => {

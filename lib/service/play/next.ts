@@ -68,7 +68,7 @@ export const nextRoute: Route = defineRoute({
     const time = receipt.receivedAt;
     const isNew = !stored?.state.sequence && fresh.length === 0;
     const enrolment = enrolled ?? enrol(rules, { ...request, player: id, isNew, time });
-    const allowance = Allowance.of(call);
+    const allowance = await Allowance.of(call);
 
     const select = async (readLevel: LevelReader): Promise<Selection> => {
       const unoffered = await findUnoffered(call, fresh, allowance?.preview(fresh), readLevel);

@@ -1,4 +1,5 @@
-import { createCache } from '../../platform/cache.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { createCache, recall } from '../../platform/cache.ts';
 import { listedItem, mainKey } from '../../platform/keys.ts';
 import { type ListPage, listItems, type PageRequest } from '../../platform/lists.ts';
 import { CACHE_MS, Store } from '../../platform/store.ts';
@@ -22,12 +23,13 @@ export class ApiKeyStore extends Store {
 
   async get(uid: string, id: string): Promise<StoredKey | undefined> {
     const address = mainKey(GAME_ITEMS.key, uid, id);
-    const cached = this.#cache.get(address.pk);
-    if (cached) return cached;
-    const item = await this.table.get(address, 'strong');
-    const key = item && GAME_ITEMS.key.open<StoredKey>(item);
-    this.#cache.set(address.pk, key);
-    return key;
+    const load = async (): Promise<StoredKey | undefined> => {
+      const item = await this.table.get(address, 'strong');
+      const key = item && GAME_ITEMS.key.open<StoredKey>(item);
+      this.#cache.set(address.pk, key);
+      return key;
+    };
+    return recall(this.#cache, address.pk, load, isDeepStrictEqual);
   }
 
   async revoke(uid: string, id: string): Promise<void> {

@@ -3,7 +3,7 @@ import type { Terms } from '../../../core/rating/model.ts';
 import { compileOwnRules, type Rules } from '../../../core/rules.ts';
 import type { Settings } from '../../../core/settings.ts';
 import { settleAll } from '../../platform/batching.ts';
-import { createCache } from '../../platform/cache.ts';
+import { createCache, recall } from '../../platform/cache.ts';
 import { LIST_INDEX } from '../../platform/layout.ts';
 import type { ListPage, PageRequest } from '../../platform/lists.ts';
 import { retry } from '../../platform/retry.ts';
@@ -107,8 +107,9 @@ export class GameStore extends Store {
 
   /** `minVersion` is a version of the settings that the caller knows to exist. */
   async get(name: string, minVersion = 0): Promise<Game | undefined> {
-    const cached = this.#cache.get(name);
-    return cached && cached.rules.version >= minVersion ? cached : (await this.#load(name)).game;
+    const load = async (): Promise<Game | undefined> => (await this.#load(name)).game;
+    const isTooOld = (this.#cache.peek(name, { allowStale: true })?.rules.version ?? 0) < minVersion;
+    return isTooOld ? load() : recall(this.#cache, name, load, (a, b) => a.rules.version === b.rules.version);
   }
 
   /** Not from the cache, for a caller who may go on to change it. */
