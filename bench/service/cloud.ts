@@ -42,7 +42,7 @@ const SQS_CHUNK_BYTES = 64 * 1024;
 const MESSAGES_PER_RECEIVE = 10;
 const IDLE_POLL_MS = 2;
 /** The longest chain of calls, each after another, that the running request has waited for. */
-const chains = new AsyncLocalStorage<{ waits: number }>();
+const chains = new AsyncLocalStorage<Pick<Usage, 'waits' | 'tableWaits'>>();
 const utf8 = new TextDecoder();
 
 /** The embedded runtime's table and queues behind real SDK clients, with delays, a meter and pollers that we control. */
@@ -102,10 +102,11 @@ export class Cloud {
 
   /** One request through the gateway. */
   async request<Reply>(handle: () => Promise<Reply>): Promise<Reply> {
-    const chain = { waits: 0 };
+    const chain = { waits: 0, tableWaits: 0 };
     const reply = await this.#invoke('apiMs', () => chains.run(chain, handle));
     this.usage.gatewayRequests++;
     this.usage.waits += chain.waits;
+    this.usage.tableWaits += chain.tableWaits;
     return reply;
   }
 
@@ -188,11 +189,12 @@ export class Cloud {
   }
 
   /** A call is one further down the request's chain than the furthest that had ended when it began. */
-  async #wait(ms: number): Promise<void> {
-    const chain = chains.getStore() ?? { waits: 0 };
-    const place = chain.waits + 1;
+  async #wait(ms: number, isTable = false): Promise<void> {
+    const chain = chains.getStore() ?? { waits: 0, tableWaits: 0 };
+    const { waits, tableWaits } = chain;
     if (ms > 0) await sleep(ms);
-    chain.waits = Math.max(chain.waits, place);
+    chain.waits = Math.max(chain.waits, waits + 1);
+    if (isTable) chain.tableWaits = Math.max(chain.tableWaits, tableWaits + 1);
   }
 
   #billQueue(queue: string, payload: string): void {
@@ -210,7 +212,7 @@ export class Cloud {
     const isQueue = service === 'AmazonSQS';
     const delay = isQueue ? this.delays.sqs : this.delays.dynamodb;
     if (isQueue) this.#billQueue(input.QueueUrl, json);
-    await this.#wait(delay);
+    await this.#wait(delay, !isQueue);
     try {
       const call = (): Promise<unknown> =>
         isQueue

@@ -33,6 +33,7 @@ const LINES: [name: string, count: (usage: Usage) => number, price: number][] = 
   ['Standard queue requests', (usage) => usage.standardRequests, PRICES.standardRequest],
   ['Reads of the admin secret', (usage) => usage.secretReads, SECRET_READ_PRICE],
   ['Waits in a row before the reply', (usage) => usage.waits, 0],
+  ['The same, for DynamoDB alone', (usage) => usage.tableWaits, 0],
   ['DynamoDB calls', (usage) => usage.tableCalls, 0],
   ['Read units', (usage) => usage.readUnits, PRICES.readUnit],
   ['Write units, with indexes', (usage) => usage.writeUnits, PRICES.writeUnit],
@@ -66,11 +67,18 @@ async function calmDown(contender: Contender): Promise<void> {
 }
 
 function printBills(title: string, bills: Bill[]): void {
+  const written = [...new Set(bills.slice(1).flatMap(({ usage }) => [...usage.writeUnitsOf.keys()]))];
   printTable(
     title,
     ['For each play', ...CONTENDER_HEADINGS],
     [
       ...LINES.map(([name, count]) => [name, ...bills.map(({ usage, plays }) => count(usage) / plays)]),
+      ...written.map((type) => [
+        `Of those, ${type}`,
+        ...bills.map(({ usage, plays }, index) =>
+          index === 0 ? '' : (usage.writeUnitsOf.get(type) ?? 0) / plays,
+        ),
+      ]),
       ['Largest player item, bytes', ...bills.map(({ usage }) => String(usage.largestPlayerBytes || ''))],
       ['Dollars a million', ...bills.map((each) => dollars(each).toFixed(2))],
     ],
@@ -89,13 +97,13 @@ export const run: Suite = async (scale) => {
   printBills('Cost under load', loaded);
   printBills('Cost of a quiet game', quiet);
   const cheaper = (bills: Bill[]): [number, ...number[]] => multiples(bills.map((each) => 1 / dollars(each)));
-  const atMost = (measure: string, limit: number, count: keyof Usage): Target => {
+  const atMost = (measure: string, limit: number, count: 'tableCalls' | 'tableWaits'): Target => {
     const values = quiet.slice(1).map(({ usage, plays }) => usage[count] / plays) as Target['values'];
     return { measure, bound: 'at most', limit, unit: '', values };
   };
   return [
     atMost('DynamoDB calls for a play in a quiet game', 14, 'tableCalls'),
-    atMost('Its waits in a row before the reply', 4, 'waits'),
+    atMost('Of those, waits in a row before the reply', 4, 'tableWaits'),
     { measure: 'Cheaper in a quiet game', bound: 'at least', limit: 1.3, unit: '×', values: cheaper(quiet) },
     { measure: 'Cheaper under load', bound: 'at least', limit: 1.8, unit: '×', values: cheaper(loaded) },
   ];

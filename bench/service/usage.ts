@@ -19,6 +19,7 @@ export function noUsage() {
     apiMs: 0,
     consumerMs: 0,
     waits: 0,
+    tableWaits: 0,
     secretReads: 0,
     tableCalls: 0,
     readUnits: 0,
@@ -26,11 +27,24 @@ export function noUsage() {
     fifoRequests: 0,
     standardRequests: 0,
     largestPlayerBytes: 0,
+    /** By the type of item, and apart from that the indexes'. */
+    writeUnitsOf: new Map<string, number>(),
   };
 }
 export type Usage = ReturnType<typeof noUsage>;
 
 const keyOf = ({ pk, sk }: Item): string => `${pk?.S} ${sk?.S}`;
+
+function countWrite(usage: Usage, before: Item | undefined, after: Item | undefined): void {
+  const all = writeUnits(before, after);
+  const own = Math.max(1, Math.ceil(Math.max(itemBytes(before), itemBytes(after)) / 1024));
+  usage.writeUnits += all;
+  for (const [name, units] of [
+    [(after ?? before)?.type?.S ?? 'other', own],
+    ['indexes', all - own],
+  ] as const)
+    usage.writeUnitsOf.set(name, (usage.writeUnitsOf.get(name) ?? 0) + units);
+}
 
 /** Counts DynamoDB's units around the local table, whose own figures leave out indexes and failed writes. */
 export class UnitCounter {
@@ -47,11 +61,11 @@ export class UnitCounter {
     usage.tableCalls++;
     const reply = await this.#table.call(action, asked, { aborted: false }).catch((error) => {
       const stored = this.#items.get(keyOf(Key ?? Item ?? {}));
-      usage.writeUnits += writeUnits(stored, stored);
+      countWrite(usage, stored, stored);
       throw error;
     });
     const replace = (key: Item = {}, item?: Item): void => {
-      usage.writeUnits += writeUnits(this.#items.get(keyOf(key)), item);
+      countWrite(usage, this.#items.get(keyOf(key)), item);
       this.#items.set(keyOf(key), item);
       if (item?.type?.S === 'player')
         usage.largestPlayerBytes = Math.max(usage.largestPlayerBytes, itemBytes(item));

@@ -1,6 +1,7 @@
 import { sum } from 'd3-array';
 import { groupBy, settleAll } from '../platform/batching.ts';
 import { type Delivery, isolate } from '../platform/consumer.ts';
+import { CACHE_MS } from '../platform/store.ts';
 import type { Table } from '../platform/table.ts';
 import { type Game, GameStore } from './store/games.ts';
 
@@ -8,6 +9,17 @@ export interface Addressed {
   game: string;
   uid?: string | undefined;
   settings?: number | undefined;
+  receivedAt?: number | undefined;
+}
+
+/** A message that the API has only just sent says which settings are in force, so a copy of those needs no reading again. */
+async function gameOf(table: Table, name: string, messages: readonly Addressed[]): Promise<Game | undefined> {
+  const games = GameStore.of(table);
+  const version = Math.max(...messages.map(({ settings = 0 }) => settings));
+  const isRecent = messages.some(
+    ({ settings, receivedAt = 0 }) => settings === version && Date.now() - receivedAt < CACHE_MS,
+  );
+  return (isRecent && games.copyOf(name, version)) || games.get(name, version);
 }
 
 /**
@@ -24,9 +36,10 @@ export async function byGame<Message extends Addressed>(
       groupBy(deliveries, ({ message }) => message.game),
       ([name, group]) =>
         isolate(group, async () => {
-          const game = await GameStore.of(table).get(
+          const game = await gameOf(
+            table,
             name,
-            Math.max(...group.map(({ message }) => message.settings ?? 0)),
+            group.map(({ message }) => message),
           );
           if (game)
             return process(

@@ -3,8 +3,10 @@
 import type { OutcomeRecord } from '../../core/outcome.ts';
 import { GameStore } from '../games/store/games.ts';
 import { groupBy, settleAll } from '../platform/batching.ts';
+import { hashId } from '../platform/keys.ts';
 import { retry } from '../platform/retry.ts';
 import type { Attributes, Key, Table } from '../platform/table.ts';
+import { Census } from '../play/store/census.ts';
 import { openEntity } from '../play/store/entities.ts';
 import { PLAY_ITEMS } from '../play/store/items.ts';
 import { type LevelEntity, LevelStore } from '../play/store/levels.ts';
@@ -17,6 +19,8 @@ type Item = Key & Attributes;
 /** Writing a level gives it its group and counts it. If someone else writes first, they do both. */
 async function migrateLevel(table: Table, uid: string, item: Item): Promise<void> {
   const entity: LevelEntity = openEntity(PLAY_ITEMS.level, item);
+  const { id, ordinal } = entity.state.level;
+  if (ordinal < Census.readAfresh) await Census.of(table).enlist(uid, ordinal, hashId(uid, id));
   if (item.group) await LevelStore.of(table).count(uid, entity);
   else await LevelStore.of(table).write(uid, { ...entity, writes: entity.writes + 1 });
 }

@@ -5,7 +5,7 @@ import { enrol, rulesFor } from '../../core/experiments/enrolment.ts';
 import { createLevel } from '../../core/level.ts';
 import type { Outcome } from '../../core/outcome.ts';
 import { type Player, startPlayer } from '../../core/player.ts';
-import type { Rules } from '../../core/rules.ts';
+import { type Rules, servedPools } from '../../core/rules.ts';
 import { nextReplySchema, nextRequestSchema } from '../../core/selection/reply.ts';
 import type { Overflow } from '../../core/selection/seen.ts';
 import { type Selection, selectLevels } from '../../core/selection/select.ts';
@@ -16,9 +16,11 @@ import { assertMayActFor } from '../http/credentials.ts';
 import { Problem } from '../http/problem.ts';
 import { defineRoute, type Route } from '../http/route.ts';
 import { settleAll } from '../platform/batching.ts';
+import type { Table } from '../platform/table.ts';
 import { acceptanceSchema, describeAcceptance, enqueue, findUnoffered, receiptOf } from './accept.ts';
 import { pickPastLag } from './index-lag.ts';
 import { checkOutcomes, outcomeListSchema, playerReader, sortOutcomes } from './intake.ts';
+import { LevelIndex } from './store/level-index.ts';
 import { type LevelReader, levelReader, levelSource } from './store/level-source.ts';
 import { LevelStore } from './store/levels.ts';
 import { playerMessage } from './store/messages.ts';
@@ -53,11 +55,14 @@ export const nextRoute: Route = defineRoute({
     const submitted = checkOutcomes(outcomes, id);
     const readPlayer = playerReader(call);
     const readLevel = levelReader(table, game.uid);
+    const pools = request.pool === undefined ? servedPools(game.rules) : [request.pool];
     const [intake, stored, { rules }, enrolled] = await settleAll([
       sortOutcomes(call, submitted, readPlayer, readLevel),
       readPlayer(id),
       TermStore.of(table).rulesOf(game, 'eventual'),
       readEnrolment(table, game, id),
+      // Among several pools, it is the player who decides which is read.
+      pools.length === 1 && LevelIndex.of(table).readAhead(game.uid, pools[0] as string),
       // The newest outcome is nearly always fresh, so its level is not left to a second round trip.
       ...submitted.valid.slice(-1).map(({ outcome }) => readLevel(outcome.level)),
     ]);
@@ -83,7 +88,7 @@ export const nextRoute: Route = defineRoute({
         readLevel,
       );
       const ask = { ...request, time, recent, guest: receipt.guest };
-      const selection = await runAwaiting(
+      return runAwaiting(
         selectLevels(
           rulesFor(rules, enrolment),
           player,
@@ -91,21 +96,23 @@ export const nextRoute: Route = defineRoute({
           levelSource(table, game, id, readLevel, overflows),
         ),
       );
+    };
+    const addData = async ({ reply }: Selection): Promise<void> => {
       await settleAll(
-        selection.reply.levels.map(async (offer) => {
-          const entity = await readLevel(offer.id);
-          offer.data = entity && (await LevelStore.of(table).data(game.uid, entity.state));
+        reply.levels.map(async (offer) => {
+          offer.data = await readData(table, game.uid, offer.id, readLevel);
         }),
       );
-      return selection;
     };
 
     const selecting = pickPastLag(call, readLevel, select);
     // A guest's outcomes wait for the pick, so that one write can hold both them and the offers.
     const offers = allowance && (await selecting).reply.levels;
-    const sending = enqueue(call, intake, receipt, readLevel, offers);
-    await settleAll([selecting, sending]);
-    const [{ reply, cycles }, unoffered] = [await selecting, await sending];
+    const [{ reply, cycles }, unoffered] = await settleAll([
+      selecting,
+      enqueue(call, intake, receipt, readLevel, offers),
+      selecting.then(addData),
+    ]);
     // Only now, or outcomes from before it that had to be sent again would be logged under the arm.
     if (enrolment && !enrolled) await saveEnrolment(table, game, enrolment);
     if (cycles.length > 0)
@@ -114,6 +121,13 @@ export const nextRoute: Route = defineRoute({
     return { ...reply, confirmed: intake.confirmed.map((outcome) => outcome.id), ...acceptance };
   },
 });
+
+async function readData(table: Table, uid: string, id: string, readLevel: LevelReader): Promise<unknown> {
+  const levels = LevelStore.of(table);
+  // A level that was only just added may have been found by a later read than the request's own.
+  const entity = (await readLevel(id)) ?? (await levels.get(uid, id, 'strong'));
+  return entity && levels.data(uid, entity.state);
+}
 
 /** The player as they will be once the queue has brought these outcomes. This copy is never saved. */
 async function runAhead(

@@ -75,7 +75,7 @@ async function rateGame(
 
 /**
  * Does without the queue what it would do with one record, from the terms and the level as the caller read them.
- * It throws if the level has been written since.
+ * The caller must have read those, and then applied the record to its player. It throws if the level has been written since.
  */
 export async function rateLevelAtOnce(
   services: Services,
@@ -152,6 +152,8 @@ async function rateLevel(
       return seals.withoutMarked(latest);
     },
     async readMark(entry, consistency) {
+      // The record is newer than this copy of the level, and its player was alive to take it.
+      if (given && unlogged.has(entry)) return undefined;
       const { record, position, void: isVoid } = await log.get(uid, entry, consistency);
       if (isVoid) voided.add(entry);
       const logged = record && position;

@@ -77,6 +77,7 @@ async function rateGame(
   const aliveIn = crowded ? await ErasureEpoch.of(services.table).recent(game.uid) : undefined;
   const batch = openBatch(services.table, game, inputs, crowded ? 'eventual' : 'strong');
   const toSend = new Map<string, OutcomeRecord>();
+  const news = new Set<OutcomeRecord>();
   const folds = settleAll(
     Array.from(
       groupBy(inputs, ({ player }) => player),
@@ -90,6 +91,7 @@ async function rateGame(
               if (input.id === undefined || !record) continue;
               // The stored record goes on even if it is not new: whoever stored it may have died before sending it.
               if (!batch.finished.has(input.id)) toSend.set(input.id, record);
+              if (applied.has(input.id)) news.add(record);
               // An automatic grade gives way to whichever came first.
               if (!input.outcome.lesson && !sameOutcome(record.outcome, input.outcome))
                 rejectOutcome(input.delivery, input.outcome, CONFLICT_REASON);
@@ -107,7 +109,7 @@ async function rateGame(
   const records = [...toSend.values()];
   // The level's fold applies a record once, however far a failed attempt got.
   await shortcut(
-    records,
+    records.every((record) => news.has(record)) ? records : [],
     async (only) =>
       rateLevelAtOnce(services, game, await batch.learned, await batch.level(only.outcome.level), only),
     () => services.evidence.send(evidenceMessages(game, records, aliveIn)),

@@ -75,7 +75,7 @@ it('counts levels in every tier of the census, from reads that stay bounded', as
   const census = Census.of(new Table(memory, 'table'));
   memory.put({ Item: { pk: { S: 'ordinals#u' }, sk: { S: 'main' }, used: { N: '1000000' } } });
   // On each side of where a tier ends.
-  const ordinals = [0, 23, 24, 6143, 6144, 6145, 147_455, 147_456, 999_998, 999_999];
+  const ordinals = [240, 263, 264, 6143, 6144, 6145, 147_455, 147_456, 999_998, 999_999];
   await Promise.all(ordinals.map((ordinal) => census.record('u', ordinal, 35, 'a 0 1 0')));
   await Promise.all(ordinals.map((ordinal) => census.record('u', ordinal, 36, 'b 0 2 0')));
   await Promise.all(ordinals.map((ordinal) => census.record('u', ordinal, 35, 'a 0 1 0')));

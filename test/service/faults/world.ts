@@ -6,6 +6,7 @@ import { viewLevel } from '../../../lib/core/engine/views.ts';
 import { createRandom } from '../../../lib/core/random.ts';
 import { createApi } from '../../../lib/service/api.ts';
 import { createRateLevels, createRatePlayers } from '../../../lib/service/consumers.ts';
+import { Census } from '../../../lib/service/play/store/census.ts';
 import { createServices } from '../../../lib/service/wiring.ts';
 import { keyOf, MemoryTable } from '../../support/memory-table.ts';
 import { countPools } from '../../support/pools.ts';
@@ -18,6 +19,9 @@ await Promise.all([
   import('../../../lib/service/matching/consumer.ts'),
   import('../../../lib/service/erasure/consumer.ts'),
 ]);
+
+// So that a few levels are counted in both ways.
+Census.readAfresh = 2;
 
 const CHANCE = {
   kill: 0.012,

@@ -112,6 +112,12 @@ export class GameStore extends Store {
     return isTooOld ? load() : recall(this.#cache, name, load, (a, b) => a.rules.version === b.rules.version);
   }
 
+  /** This instance's copy of that version, however long ago it was read. */
+  copyOf(name: string, version: number): Game | undefined {
+    const copy = this.#cache.peek(name, { allowStale: true });
+    return copy?.rules.version === version ? copy : undefined;
+  }
+
   /** Not from the cache, for a caller who may go on to change it. */
   latest(name: string): Promise<Game | undefined> {
     return this.get(name, Infinity);

@@ -1,13 +1,15 @@
 // Exact counts of each pool, with no transaction and no hot item. See docs/decisions/4-census.md.
 
 import { range } from 'd3-array';
+import type { Level } from '../../../core/level.ts';
 import { settleAll } from '../../platform/batching.ts';
 import { SET_STAMP } from '../../platform/items.ts';
 import { listedItem, mainKey, singletonKey } from '../../platform/keys.ts';
 import { Store } from '../../platform/store.ts';
 import type { Attributes } from '../../platform/table.ts';
+import { openEntity } from './entities.ts';
 import { PLAY_ITEMS } from './items.ts';
-import { addCounts, type Counts, countLevel } from './pool-counts.ts';
+import { addCounts, type Counts, countLevel, describeLevel, type Pace } from './pool-counts.ts';
 
 /** A node with this many tasks still fits one write unit. */
 const SLOTS = 24;
@@ -35,24 +37,33 @@ function toEntry(writes: number, text: string): string {
   return `${digits.length}${digits} ${text}`;
 }
 
-function sumInto(pools: Map<string, Counts>, tier: number, item: Attributes | undefined): void {
-  for (const [name, entry] of Object.entries(
-    item ? PLAY_ITEMS.census.open<Record<string, string>>(item) : {},
-  )) {
-    if (!/^s\d+$/.test(name)) continue;
-    const text = entry.slice(entry.indexOf(' ') + 1);
-    const counted: [string, Partial<Counts>][] = tier === 0 ? [countLevel(text)] : JSON.parse(text);
-    for (const [pool, counts] of counted) addCounts(pools, pool, counts);
-  }
+/** An entry of this many writes holds a level's hash, and stands for that level as it is now. */
+const POINTER = toEntry(0, '');
+
+function slotsOf(item: Attributes | undefined): [slot: number, entry: string][] {
+  return Object.entries(item ? PLAY_ITEMS.census.open<Record<string, string>>(item) : {})
+    .filter(([name]) => /^s\d+$/.test(name))
+    .map(([name, entry]) => [Number(name.slice(1)), entry]);
 }
 
 export class Census extends Store {
+  /**
+   * A game's first levels are those that everyone plays. A count reads this many of them afresh, which spares each
+   * of those plays a write. The fault tests lower it, to have levels of both kinds.
+   */
+  static readAfresh = 240;
+
   readonly #waiting = new Map<string, Batch>();
   readonly #running = new Map<string, Promise<unknown>>();
 
+  /** Has a level counted until it is recorded. Call it before the level is stored, so that no crash can hide it. */
+  enlist(uid: string, ordinal: number, hash: string): Promise<void> {
+    return this.#post(uid, 0, ordinal, POINTER + hash);
+  }
+
   /** Records a level as it was at its `writes`. Doing so twice, or late, changes nothing. */
-  record(uid: string, ordinal: number, writes: number, description: string): Promise<void> {
-    return this.#post(uid, 0, ordinal, toEntry(writes, description));
+  async record(uid: string, ordinal: number, writes: number, description: string): Promise<void> {
+    if (ordinal >= Census.readAfresh) await this.#post(uid, 0, ordinal, toEntry(writes, description));
   }
 
   async count(uid: string): Promise<Map<string, Counts>> {
@@ -64,8 +75,29 @@ export class Census extends Store {
       nodes.push(...indexes.map((index) => ({ uid, tier, index })));
     }
     const pools = new Map<string, Counts>();
-    await settleAll(nodes.map(async (node) => sumInto(pools, node.tier, await this.#read(node))));
+    await settleAll(nodes.map(async (node) => this.#sumInto(pools, node, await this.#read(node))));
     return pools;
+  }
+
+  async #sumInto(
+    pools: Map<string, Counts>,
+    { uid, tier, index }: Node,
+    item: Attributes | undefined,
+  ): Promise<void> {
+    const countsOf = async (slot: number, entry: string): Promise<[string, Partial<Counts>][]> => {
+      const text = entry.slice(entry.indexOf(' ') + 1);
+      if (tier > 0) return JSON.parse(text);
+      if (!entry.startsWith(POINTER)) return [countLevel(text)];
+      const stored = await this.table.get(mainKey(PLAY_ITEMS.level, uid, text), 'strong');
+      const state =
+        stored && openEntity<{ level: Level; pace?: Pace }, number>(PLAY_ITEMS.level, stored).state;
+      // It may never have been stored, or someone else may have stored it first under another ordinal.
+      return state?.level.ordinal === index * SLOTS + slot
+        ? [countLevel(describeLevel(state.level, state.pace))]
+        : [];
+    };
+    for (const counted of await settleAll(slotsOf(item).map((slot) => countsOf(...slot))))
+      for (const [pool, counts] of counted) addCounts(pools, pool, counts);
   }
 
   #read(node: Node): Promise<Attributes | undefined> {
@@ -105,7 +137,7 @@ export class Census extends Store {
 
     const item = await this.#read(node);
     const pools = new Map<string, Counts>();
-    sumInto(pools, node.tier, item);
+    await this.#sumInto(pools, node, item);
     const text = JSON.stringify([...pools], (_, value) => value || undefined);
     await this.#post(node.uid, node.tier + 1, node.index, toEntry(Number(item?.writes), text));
   }

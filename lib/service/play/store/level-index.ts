@@ -33,7 +33,8 @@ const spotKey = (spot: number): string => spot.toString(16).padStart(12, '0');
 /** Comfortably above the share of a whole pool that falls in any one shard. */
 const WHOLE_SHARD_LIMIT = 120;
 const SMALL_POOL_CACHE_MS = 1000;
-const LARGE_POOL_CACHE_MS = 60_000;
+/** Finding that out reads hundreds of listings, and a pool that has since shrunk can still be walked. */
+const LARGE_POOL_CACHE_MS = 3_600_000;
 
 function poolPartition(uid: string, pool: string, shard: number): string {
   return `${uid}#${pool}#${shard}`;
@@ -94,24 +95,29 @@ interface Stretch {
 
 /** Reads the indexes of servable levels. */
 export class LevelIndex extends Store {
-  readonly #pools = createCache<string, Listing[] | 'large'>({ max: 500 });
+  readonly #small = createCache<string, Listing[]>({ max: 500, ttl: SMALL_POOL_CACHE_MS });
+  readonly #large = createCache<string, true>({ max: 500, ttl: LARGE_POOL_CACHE_MS });
 
   async whole(uid: string, pool: string, ordering: Ordering): Promise<Listing[] | undefined> {
+    if (this.#large.has(`${uid} ${pool}`)) return undefined;
     const key = `${uid} ${pool} ${ordering}`;
-    let listings = this.#pools.get(key);
-    if (!listings) {
-      listings = await this.#readWhole(uid, pool, ordering);
-      const ttl = listings === 'large' ? LARGE_POOL_CACHE_MS : SMALL_POOL_CACHE_MS;
-      if (listings.length > 0) this.#pools.set(key, listings, { ttl });
-    }
-    return listings === 'large' ? undefined : listings;
+    const cached = this.#small.get(key);
+    if (cached) return cached;
+    const listings = await this.#readWhole(uid, pool, ordering);
+    if (!listings) this.#large.set(`${uid} ${pool}`, true);
+    this.#small.set(key, listings?.length ? listings : undefined);
+    return listings;
+  }
+
+  /** Reads a small pool's ratings again if this instance has picked by them before, so that a pick need not wait for that. */
+  async readAhead(uid: string, pool: string): Promise<void> {
+    if (this.#small.peek(`${uid} ${pool} rating`, { allowStale: true }))
+      await this.whole(uid, pool, 'rating');
   }
 
   /** Drops this instance's copies of a game's small pools. */
   forget(uid: string): void {
-    for (const [key, listings] of [...this.#pools.entries()]) {
-      if (listings !== 'large' && key.startsWith(uid)) this.#pools.delete(key);
-    }
+    for (const key of [...this.#small.keys()]) if (key.startsWith(uid)) this.#small.delete(key);
   }
 
   walk(uid: string, { pool, ordering, shard, direction, bucket: first, offset, whole }: WalkStart): Walk {
@@ -222,11 +228,11 @@ export class LevelIndex extends Store {
     );
   }
 
-  async #readWhole(uid: string, pool: string, ordering: Ordering): Promise<Listing[] | 'large'> {
+  async #readWhole(uid: string, pool: string, ordering: Ordering): Promise<Listing[] | undefined> {
     const shards = await this.#firstPages(uid, pool, ordering);
     const items = shards.flatMap((page) => page.items);
     return items.length > WHOLE_POOL_LIMIT || shards.some((page) => page.after)
-      ? 'large'
+      ? undefined
       : items.map(openListing);
   }
 }

@@ -13,7 +13,7 @@ import { hashId, mainKey, partition, singletonKey } from '../../platform/keys.ts
 import { type ListPage, listItems, type PageRequest } from '../../platform/lists.ts';
 import { retry } from '../../platform/retry.ts';
 import { Store } from '../../platform/store.ts';
-import type { Attributes, Consistency, Key } from '../../platform/table.ts';
+import type { Consistency, Key } from '../../platform/table.ts';
 import { Census } from './census.ts';
 import { openEntity, writeEntity } from './entities.ts';
 import { PLAY_ITEMS } from './items.ts';
@@ -48,15 +48,6 @@ export function besideLevel(uid: string, id: string, sk: string): Key {
 export class LevelStore extends Store {
   /** Takes a uid. Levels created in the same tick share one update of the counter. */
   readonly #ordinals = new DataLoader<string, number>((uids) => this.#allocate(uids), { cache: false });
-
-  /** Levels that are edited in the same tick share their calls to log that. A repeated key would fail a whole call. */
-  readonly #besides = new DataLoader<Key & Attributes, undefined>(
-    async (items) => {
-      await this.table.putAll([...new Map(items.map((item) => [item.pk + item.sk, item])).values()]);
-      return items.map(() => undefined);
-    },
-    { cache: false },
-  );
 
   async get(uid: string, id: string, consistency: Consistency): Promise<LevelEntity | undefined> {
     const item = await this.table.get(mainKey(PLAY_ITEMS.level, uid, hashId(uid, id)), consistency);
@@ -138,6 +129,8 @@ export class LevelStore extends Store {
       // The edit is logged before it is made, so none goes unlogged. A retry logs it again.
       const editKey = besideLevel(uid, id, `edit#${new Date().toISOString()}#${randomUUID()}`);
       const logged = JSON.stringify(edits.map((edit) => ({ ...edit, data: undefined })));
+      // A later level of a catalogue need not be enlisted: whoever posts it does so again until it is counted.
+      const enlists = !stored && (!read || ordinal < Census.readAfresh);
       const besides = [
         {
           ...editKey,
@@ -149,7 +142,10 @@ export class LevelStore extends Store {
         },
         ...(newData ? [{ ...besideLevel(uid, id, 'data'), ...PLAY_ITEMS.levelData.stamp, data: json }] : []),
       ];
-      await settleAll(besides.map((item) => this.#besides.load(item)));
+      await settleAll([
+        this.table.putAll(besides),
+        enlists && Census.of(this.table).enlist(uid, ordinal, hashId(uid, id)),
+      ]);
       const written = await this.write(uid, {
         ...stored,
         writes: writes + 1,
