@@ -1,4 +1,4 @@
-// npm run bench [-- NAME… [--scale N]] runs the suites and prints Markdown for docs/performance.md.
+// npm run bench [-- NAME… [--scale N]] runs the suites and prints Markdown for docs/internals/performance.md.
 // npm run bench -- SCRIPT [ARGUMENT…] runs another script of this folder.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';

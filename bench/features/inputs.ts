@@ -4,7 +4,7 @@ import type { LevelEdit, Outcome, SettingsInput } from '../../lib/index.ts';
 
 export const EXPERIMENT: SettingsInput = { experiment: { name: 'trial', template: 'paradox' } };
 
-/** The game of docs/science-tasks.md, once a player has reached the tasks. */
+/** The game of docs/guides/science-tasks.md, once a player has reached the tasks. */
 export const SCIENCE: SettingsInput = { pools: { science: { policy: 'fewest-results' } } };
 
 export function tasks(count: number): LevelEdit[] {

@@ -11,7 +11,7 @@ export interface AlarmSpec
     Partial<Pick<AlarmProps, 'evaluationPeriods' | 'datapointsToAlarm' | 'treatMissingData'>> {
   /** What has happened, in a sentence. */
   summary: string;
-  /** The heading of its section in docs/runbook.md. */
+  /** The heading of its section in docs/guides/runbook.md. */
   runbook: string;
 }
 
@@ -41,7 +41,7 @@ export class Alarms extends Construct {
     const alarm = new Alarm(this, id, {
       evaluationPeriods: 1,
       treatMissingData: TreatMissingData.NOT_BREACHING,
-      alarmDescription: `${summary} See "${runbook}" in levelmatch's docs/runbook.md.`,
+      alarmDescription: `${summary} See "${runbook}" in levelmatch's docs/guides/runbook.md.`,
       ...props,
     });
     alarm.addAlarmAction(new SnsAction(this.topic));

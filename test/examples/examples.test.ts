@@ -16,7 +16,7 @@ it('shows only code that is in a tested file', () => {
   const squash = (text) => text.replace(/\s+/g, ' ');
   const files = ['examples/browser.html', 'test/examples/Driver.cs'];
   const tested = squash(files.map((file) => readFileSync(file, 'utf8')).join());
-  const shown = ['js', 'csharp'].flatMap((language) => blocksOf('docs/connect.md', language));
+  const shown = ['js', 'csharp'].flatMap((language) => blocksOf('docs/guides/connect.md', language));
   expect(shown).toHaveLength(2);
   for (const code of shown) expect(tested).toContain(squash(code));
 });

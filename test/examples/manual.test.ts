@@ -9,42 +9,42 @@ import { blocksOf } from './pages.ts';
 const service = useService();
 const run = promisify(execFile);
 
-/** Runs a page's calls of the README's `api`, and gives the replies. Each `sleep` waits for the queues instead. */
+/** Runs a page's commands and requests in a shell, and gives what they print. Each `sleep` waits for the queues instead. */
 async function follow(page) {
   const { url, adminKey, drained } = service.runtime;
-  const [api] = /^api\(\).*$/m.exec(readFileSync('README.md', 'utf8'));
+  const [api] = /^api\(\).*$/m.exec(readFileSync('docs/reference/api.md', 'utf8'));
   const script = blocksOf(page, 'sh')
-    .filter((code) => /^api [A-Z]/m.test(code))
+    .filter((code) => /^(api [A-Z]|npx levelmatch (games|settings|levels|keys|status))/m.test(code))
     .join('')
-    .replace(/^export .*$/m, '');
+    .replace(/^export LEVELMATCH_URL.*$/m, '')
+    .replaceAll('http://127.0.0.1:8787', url)
+    .replaceAll('npx levelmatch', 'node dist/bin/levelmatch.js');
+  const [, game] = /(?:LEVELMATCH_GAME=|games create )([\w-]+)/.exec(script);
   const env = {
     PATH: process.env.PATH,
-    URL: url,
+    LEVELMATCH_URL: url,
     LEVELMATCH_KEY: adminKey,
-    GAME: /^GAME=(.*)$/m.exec(script)[1],
+    LEVELMATCH_GAME: game,
   };
-  const replies = [];
+  let printed = '';
   for (const part of script.split(/^sleep .*$/m)) {
-    const { stdout } = await run('sh', ['-ec', `${api}\n${part}`], { env });
-    replies.push(...stdout.trim().split('\n').map(JSON.parse));
+    printed += (await run('sh', ['-ec', `${api}\n${part}`], { env })).stdout;
     await drained();
   }
-  return replies;
+  return printed;
 }
 
 it.each([
-  ['README.md', { levels: [expect.objectContaining({ repeat: false })], rejected: [] }],
-  ['docs/connect.md', { role: 'public', key: expect.stringMatching(/^lm_/) }],
-  ['docs/deploy.md', { role: 'server' }],
-  [
-    'docs/science-tasks.md',
-    { id: 'photo-1', consensus: expect.objectContaining({ state: 'agreed', answer: 'coral' }) },
-  ],
-  ['docs/multiplayer.md', { status: 'matched', round: 'r1' }],
-])('can follow %s', async (page, reply) => {
-  const replies = await follow(page);
-  expect(replies.filter(({ detail, rejected }) => detail || rejected?.length)).toEqual([]);
-  expect(replies).toEqual(expect.arrayContaining([expect.objectContaining(reply)]));
+  ['README.md', /"levels":\[\{"id":"[bc]".*Pool/s],
+  ['docs/guides/commands.md', /desiredWinRate: 0.8 → 0.7.*photo-1 +photos +decided/s],
+  ['docs/guides/connect.md', /^lm_/m],
+  ['docs/guides/deploy.md', /lm_/],
+  ['docs/guides/science-tasks.md', /"state":"agreed","answer":"coral"/],
+  ['docs/guides/multiplayer.md', /"status":"matched".*"round":"r1"/],
+])('can follow %s', async (page, expected) => {
+  const printed = await follow(page);
+  expect(printed).not.toMatch(/"detail":|"rejected":\[\{/);
+  expect(printed).toMatch(expected);
 });
 
 it('has no dead link', () => {

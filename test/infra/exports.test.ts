@@ -25,7 +25,7 @@ it('schedules exports that expire, with an alarm that the runbook covers', () =>
     MetricName: 'Errors',
     AlarmDescription: Match.stringLikeRegexp('"Failed export"'),
   });
-  expect(readFileSync(new URL('../../docs/runbook.md', import.meta.url), 'utf8')).toContain(
+  expect(readFileSync(new URL('../../docs/guides/runbook.md', import.meta.url), 'utf8')).toContain(
     '# Failed export\n',
   );
 });

@@ -134,7 +134,7 @@ describe('alarms', () => {
   const [topic] = Object.keys(plain.findResources('AWS::SNS::Topic'));
 
   it('each name a section of the runbook, and notify the topic', () => {
-    const runbook = readFileSync(new URL('../../docs/runbook.md', import.meta.url), 'utf8');
+    const runbook = readFileSync(new URL('../../docs/guides/runbook.md', import.meta.url), 'utf8');
     const sections = alarms.map(({ AlarmDescription }) => /See "(.+)"/.exec(AlarmDescription)[1]);
     expect(sections).toEqual(
       expect.arrayContaining(['Dead letters', 'Queue age', 'Server errors', 'Throttling', 'Budget']),

@@ -6,7 +6,7 @@ import { drawNormal, randomFor, type TrueLevel, type World } from './world.ts';
 const DAY = 86_400_000;
 const START = Date.UTC(2025, 0, 1);
 
-// Every number here is an assumption, not a finding. docs/simulation.md lists them.
+// Every number here is an assumption, not a finding. docs/guides/simulation.md lists them.
 const PRACTICE_ATTEMPTS = 20;
 const PATIENCE_LOG_SPREAD = 1.1;
 const FRUSTRATION_PER_LOSS = 0.5;

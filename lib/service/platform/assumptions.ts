@@ -1,4 +1,4 @@
-// See docs/decisions/5-assumptions.md.
+// See docs/internals/decisions/5-assumptions.md.
 
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { tabs } from './meter.ts';

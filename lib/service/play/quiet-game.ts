@@ -1,4 +1,4 @@
-// See docs/decisions/3-quiet-game-shortcut.md.
+// See docs/internals/decisions/3-quiet-game-shortcut.md.
 
 const IDLE_MS = 10_000;
 

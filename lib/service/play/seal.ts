@@ -1,4 +1,4 @@
-// See docs/decisions/1-seal.md.
+// See docs/internals/decisions/1-seal.md.
 
 import { settleAll } from '../platform/batching.ts';
 import type { Entry } from '../platform/fold.ts';

@@ -1,4 +1,4 @@
-// Exact counts of each pool, with no transaction and no hot item. See docs/decisions/4-census.md.
+// Exact counts of each pool, with no transaction and no hot item. See docs/internals/decisions/4-census.md.
 
 import { range } from 'd3-array';
 import type { Level } from '../../../core/level.ts';

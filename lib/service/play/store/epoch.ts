@@ -1,4 +1,4 @@
-// See docs/decisions/2-erasure-epoch.md.
+// See docs/internals/decisions/2-erasure-epoch.md.
 
 import { randomInt } from 'node:crypto';
 import { createCache } from '../../platform/cache.ts';
