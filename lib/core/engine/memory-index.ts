@@ -8,6 +8,7 @@ export class MemoryIndex {
   /** The buckets that hold a level, in rising order. */
   readonly #occupied: number[] = [];
   readonly #slots = new Map<string, { bucket: number; index: number }>();
+  #all: readonly Listing[] | undefined;
 
   constructor(ordering: Ordering) {
     this.#ordering = ordering;
@@ -17,8 +18,9 @@ export class MemoryIndex {
     return this.#slots.size;
   }
 
-  all(): Listing[] {
-    return ([] as Listing[]).concat(...this.#buckets.values());
+  all(): readonly Listing[] {
+    this.#all ??= ([] as Listing[]).concat(...this.#buckets.values());
+    return this.#all;
   }
 
   put(listing: Listing): void {
@@ -38,6 +40,7 @@ export class MemoryIndex {
   }
 
   remove(id: string): void {
+    this.#all = undefined;
     const slot = this.#slots.get(id);
     const listings = slot && this.#buckets.get(slot.bucket);
     if (!slot || !listings) return;

@@ -111,7 +111,9 @@ export function applyToPlayer(
     before: ratingOf(player.estimate),
     after: ratingOf(estimate),
     against: ratingOf(level.estimate),
-    forecast: update?.forecast ?? model.forecast(terms, player.estimate, level.estimate, attempt),
+    forecast:
+      update?.forecast ??
+      model.forecaster(terms, player.estimate, attempt.time)(level.estimate, level.id, level.skills),
     moves,
     excluded,
     counts,

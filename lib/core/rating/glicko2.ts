@@ -167,7 +167,7 @@ export function createGlicko2(settings: Glicko2Settings): Model {
       rating: seed.rating ?? start.rating,
       deviation: seed.deviation ?? start.deviation,
     }),
-    forecast: (_terms, player, level) => forecast(player, level),
+    forecaster: (_terms, player) => (level) => forecast(player, level),
     reach: () => 0,
     ratePlayer: (_terms, player, level, _attempt, credit) => ({
       estimate: rate(player, level, credit),

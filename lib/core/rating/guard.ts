@@ -1,9 +1,9 @@
 // Keeps one player from moving a level far. The level remembers who has played it, so it makes no difference what
 // else the player does between attempts.
 import * as z from 'zod';
-import { hashText } from '../random.ts';
+import { scramble } from '../random.ts';
 import { type Estimate, type Observation, POINTS_PER_LOGIT } from './model.ts';
-import { digit, digitAt, findSlot, KEY_WIDTH, keyOf, promote } from './slots.ts';
+import { BASE, digit, digitAt, findSlot, KEY_WIDTH, keyOf, pairAt, promote } from './slots.ts';
 
 export const guardSchema = z.boolean().describe("Limits how far one player's repeats can move a level.");
 
@@ -21,12 +21,17 @@ const REPEAT_ALLOWANCE = 3;
 /** A level that is not settled needs whatever evidence it can get, so repeats count for more and more. */
 const DEVIATION_PER_REPEAT = 10;
 
+const ODDS_BY_ATTEMPTS = Array.from({ length: BASE }, (_, attempts) => 1 / (attempts * attempts));
+
 /** Draws a slot to forget, seldom a frequent player's. By age alone, one who paced their attempts would be missed. */
-function drawVictim(slots: string, player: string): number {
-  const odds = (at: number): number => 1 / (digitAt(slots, at + KEY_WIDTH) * digitAt(slots, at + KEY_WIDTH));
+function drawVictim(slots: string, key: number): number {
+  const odds = (at: number): number => ODDS_BY_ATTEMPTS[digitAt(slots, at + KEY_WIDTH)] ?? 0;
+  // The latest players make the draw differ each time that one player comes back.
+  let seed = key;
+  for (let at = 0; at < SAFE_SLOTS * WIDTH; at += WIDTH) seed = scramble(seed ^ pairAt(slots, at));
   let total = 0;
   for (let at = SAFE_SLOTS * WIDTH; at < slots.length; at += WIDTH) total += odds(at);
-  let left = (total * hashText(player + slots.slice(0, SAFE_SLOTS * WIDTH))) / 2 ** 32;
+  let left = (total * seed) / 2 ** 32;
   for (let at = SAFE_SLOTS * WIDTH; at < slots.length; at += WIDTH) {
     left -= odds(at);
     if (left < 0) return at;
@@ -59,7 +64,7 @@ export function guardLevel(
   const at = findSlot(by, WIDTH, key);
   const repeats = Math.max(knownRepeats, at < 0 ? 0 : digitAt(by, at + KEY_WIDTH));
   let dropAt = at;
-  if (at < 0) dropAt = by.length < SLOTS * WIDTH ? by.length : drawVictim(by, outcome.player);
+  if (at < 0) dropAt = by.length < SLOTS * WIDTH ? by.length : drawVictim(by, key);
   return {
     weight: repeatWeight(repeats, deviation, settled),
     by: promote(by, key, [digit(repeats + 1)], dropAt),

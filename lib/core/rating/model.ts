@@ -34,9 +34,12 @@ export interface Attempt {
   time: number;
 }
 
+/** One player's chance of winning a level, at one moment. */
+export type Forecast = (level: Rating, id: string, skills: readonly string[]) => number;
+
 export interface PlayerUpdate {
   estimate: Estimate;
-  /** The chance of a win before the result was known, as `forecast` gives it. */
+  /** The chance of a win before the result was known, as `forecaster` gives it. */
   forecast: number;
   /** Handed to `rateLevel` and `learn`, and kept in the log. */
   evidence?: readonly number[] | undefined;
@@ -57,13 +60,14 @@ export interface Observation {
  * A way to rate players against levels. Every method is pure.
  *
  * The player's update and the level's happen at different times, in different Lambdas, so the level sees only
- * an `Observation`. Selection searches an index of ratings, so `forecast` must fall as the level's rating rises,
+ * an `Observation`. Selection searches an index of ratings, so a forecast must fall as the level's rating rises,
  * no faster than one logit per `POINTS_PER_LOGIT`, and feel the level's deviation no more than Glicko does.
  */
 export interface Model {
   firstPlayer(terms: Terms, start: Rating): Estimate;
   firstLevel(terms: Terms, start: Rating, seed: Partial<Rating>): Estimate;
-  forecast(terms: Terms, player: Estimate, level: Rating, attempt: Attempt): number;
+  /** A pick looks at many levels for one player, so what depends on the player alone is worked out once. */
+  forecaster(terms: Terms, player: Estimate, time: number): Forecast;
   /** The most, in rating points, that a level's id and skills can shift this player's forecast. */
   reach(terms: Terms, player: Estimate): number;
   ratePlayer(terms: Terms, player: Estimate, level: Rating, attempt: Attempt, credit: number): PlayerUpdate;

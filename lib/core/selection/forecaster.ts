@@ -1,9 +1,11 @@
 import type { Level } from '../level.ts';
 import { type Player, progressOf } from '../player.ts';
-import { type Attempt, MAX_DEVIATION, type Rating } from '../rating/model.ts';
+import { MAX_DEVIATION } from '../rating/model.ts';
 import type { Rules } from '../rules.ts';
 import { curveAt } from './curves.ts';
 import { type Listing, POINTS_PER_BUCKET, RATING_TOLERANCE, TOP_BUCKET } from './listing.ts';
+
+const NO_SKILLS: readonly string[] = [];
 
 /** How the levels look to one player at one moment. */
 export interface Forecaster {
@@ -19,20 +21,21 @@ export interface Forecaster {
 export function createForecaster(rules: Rules, player: Player, time: number): Forecaster {
   const { model, terms } = rules;
   const desired = curveAt(rules.settings.desiredWinRate, progressOf(player));
-  const anyLevel: Attempt = { level: '', skills: [], time };
-  const forecast = (level: Rating, attempt: Attempt): number =>
-    model.forecast(terms, player.estimate, level, attempt);
-  const atEitherCertainty = (rating: number): number[] =>
-    [0, MAX_DEVIATION].map((deviation) => forecast({ rating, deviation }, anyLevel));
-  const padding = RATING_TOLERANCE + model.reach(terms, player.estimate);
+  const forecast = model.forecaster(terms, player.estimate, time);
+  const ofAny = (rating: number, deviation: number): number => forecast({ rating, deviation }, '', NO_SKILLS);
+  // Only a large pool needs it.
+  let padding: number | undefined;
 
   return {
     desired,
-    ofLevel: ({ id, skills, estimate }) => forecast(estimate, { level: id, skills, time }),
-    ofListing: (listing) => forecast(listing, { level: listing.id, skills: listing.skills, time }),
+    ofLevel: ({ id, skills, estimate }) => forecast(estimate, id, skills),
+    ofListing: (listing) => forecast(listing, listing.id, listing.skills),
     leastGap(target, lowBucket, highBucket) {
-      const easiest = Math.max(...atEitherCertainty(lowBucket * POINTS_PER_BUCKET - padding));
-      const hardest = Math.min(...atEitherCertainty((highBucket + 1) * POINTS_PER_BUCKET + padding));
+      padding ??= RATING_TOLERANCE + model.reach(terms, player.estimate);
+      const low = lowBucket * POINTS_PER_BUCKET - padding;
+      const high = (highBucket + 1) * POINTS_PER_BUCKET + padding;
+      const easiest = Math.max(ofAny(low, 0), ofAny(low, MAX_DEVIATION));
+      const hardest = Math.min(ofAny(high, 0), ofAny(high, MAX_DEVIATION));
       return Math.max(0, target - easiest, hardest - target);
     },
     bucketFor(winRate, deviation) {
@@ -40,8 +43,7 @@ export function createForecaster(rules: Rules, player: Player, time: number): Fo
       let high = TOP_BUCKET;
       while (low < high) {
         const middle = Math.ceil((low + high) / 2);
-        const level = { rating: middle * POINTS_PER_BUCKET, deviation };
-        if (forecast(level, anyLevel) >= winRate) low = middle;
+        if (ofAny(middle * POINTS_PER_BUCKET, deviation) >= winRate) low = middle;
         else high = middle - 1;
       }
       return low;

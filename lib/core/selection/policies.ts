@@ -48,29 +48,42 @@ export function bucketNear(forecaster: Forecaster, target: number, halfWidth: nu
   return (random, deviation) => forecaster.bucketFor(low + random() * (high - low), deviation);
 }
 
-/** Sarkar et al. 2017: any level within a window around the desired rate, which widens until it holds one. */
-export function windowed(forecaster: Forecaster, desired: number, window: number): Policy {
+/** A further cost for a win rate. It must not rise as the win rate does. */
+export type Penalty = (forecast: number) => number;
+
+/** A policy that goes by how far a level's win rate is from `target`. `costOfGap` must not fall as the gap grows. */
+function aimedAt(
+  forecaster: Forecaster,
+  target: number,
+  halfWidth: number,
+  costOfGap: (gap: number) => number,
+  penalty: Penalty | undefined,
+): Policy {
+  const cost = (forecast: number, slack: number): number =>
+    costOfGap(Math.abs(forecast - target) - slack) + (penalty?.(forecast + slack) ?? 0);
   return {
     ordering: 'rating',
-    startBucket: bucketNear(forecaster, desired, window),
+    startBucket: bucketNear(forecaster, target, halfWidth),
     aimed: true,
-    cost: (level) => widenings(Math.abs(forecaster.ofLevel(level) - desired), window),
-    leastCost: (listing) => widenings(leastGap(forecaster, listing, desired), window),
-    leastCostBetween: (low, high) => widenings(forecaster.leastGap(desired, low, high), window),
+    cost: (level) => cost(forecaster.ofLevel(level), 0),
+    leastCost(listing) {
+      const forecast = forecaster.ofListing(listing);
+      return cost(forecast, forecastSlack(listing, forecast));
+    },
+    leastCostBetween: (low, high) =>
+      costOfGap(forecaster.leastGap(target, low, high)) +
+      (penalty?.(1 - forecaster.leastGap(1, low, high)) ?? 0),
   };
 }
 
+/** Sarkar et al. 2017: any level within a window around the desired rate, which widens until it holds one. */
+export function windowed(forecaster: Forecaster, desired: number, window: number, penalty?: Penalty): Policy {
+  return aimedAt(forecaster, desired, window, (gap) => widenings(gap, window), penalty);
+}
+
 /** Stoneman et al. 2022: the level whose win rate is nearest the target. */
-export function closest(forecaster: Forecaster, target: number): Policy {
-  return {
-    ordering: 'rating',
-    startBucket: bucketNear(forecaster, target, 0),
-    aimed: true,
-    cost: (level) => Math.abs(forecaster.ofLevel(level) - target),
-    leastCost: (listing) => leastGap(forecaster, listing, target),
-    leastCostBetween: (low, high) => forecaster.leastGap(target, low, high),
-    goodEnough: 0.002,
-  };
+export function closest(forecaster: Forecaster, target: number, penalty?: Penalty): Policy {
+  return { ...aimedAt(forecaster, target, 0, (gap) => gap, penalty), goodEnough: 0.002 };
 }
 
 /** As `closest`, but only among levels on the target's side of the win rate `limit`. */

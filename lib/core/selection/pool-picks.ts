@@ -162,7 +162,8 @@ export class PoolPicker {
 
   /** A skipped level that stays in the pool waits behind the others, and the longest skipped comes back first. */
   *#findUnskipped(count: number): Steps<Level[]> {
-    const { skipped = [] } = this.#picker.player;
+    const { skipped } = this.#picker.player;
+    if (!skipped) return yield* this.#find({ count });
     const levels: Level[] = [];
     for (const waiting of new Set([skipped.length, skipped.length - 1, 1, 0])) {
       if (waiting < 0 || waiting > skipped.length || levels.length === count) continue;
@@ -204,7 +205,8 @@ export class PoolPicker {
     return spread(this.#picker, this.#finder, picked, (level) => holdsAll || resultsToGo(level) === 1);
   }
 
-  *#find({ avoided = [], ...wish }: Wish): Steps<Level[]> {
+  *#find(wish: Wish): Steps<Level[]> {
+    const { avoided = [] } = wish;
     const { rules, player, source, seed, taken } = this.#picker;
     const levels = yield* findLevels({
       source,
@@ -227,10 +229,10 @@ export class PoolPicker {
     switch (this.#policyName) {
       case 'windowed':
         return this.#chained(
-          this.#sparing(policies.windowed(forecaster, this.#aim(), rules.settings.window)),
+          policies.windowed(forecaster, this.#aim(), rules.settings.window, this.#sparing()),
         );
       case 'closest':
-        return this.#chained(this.#sparing(policies.closest(forecaster, this.#aim())));
+        return this.#chained(policies.closest(forecaster, this.#aim(), this.#sparing()));
       case 'most-informative':
         return this.#chained(policies.mostInformative(forecaster, player.estimate));
       case 'random':
@@ -245,9 +247,9 @@ export class PoolPicker {
     }
   }
 
-  #sparing(policy: policies.Policy): policies.Policy {
+  #sparing(): policies.Penalty | undefined {
     const floor = this.#floor();
-    return floor > 0 ? sparing(policy, this.#picker.forecaster, floor) : policy;
+    return floor > 0 ? sparing(floor) : undefined;
   }
 
   #chained(policy: policies.Policy): policies.Policy {

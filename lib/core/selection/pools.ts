@@ -82,7 +82,11 @@ function* drawFromPools(
   pools: readonly OpenPool[],
   count: number,
 ): Steps<Pick[]> {
-  const phase = pools.length > 1 ? hashText(`${rules.settings.seed} ${player.id}`) / 2 ** 32 : 0;
+  const [only] = pools;
+  if (only && pools.length === 1 && count > 0)
+    return yield* ask.choices ? only.picker.pickChoices() : only.picker.pick(count);
+
+  const phase = hashText(`${rules.settings.seed} ${player.id}`) / 2 ** 32;
   // Grades are not plays, and would skip turns of the sequence.
   const turn = player.sequence - (player.tally.graded ?? 0);
   const slots = Array.from({ length: count }, (_, slot) => ({

@@ -3,7 +3,7 @@ import { hasBit } from '../bitmap.ts';
 import { isServable, type Level } from '../level.ts';
 import { scramble } from '../random.ts';
 import { Frontier } from './frontier.ts';
-import { type Listing, placeLevel, toListing } from './listing.ts';
+import { type Listing, placeLevel, TOP_BUCKET, toListing } from './listing.ts';
 import { bestOfSample, type Policy } from './policies.ts';
 import { INLINE_ORDINALS, type Seen } from './seen.ts';
 import { type LevelSource, read, type Steps } from './source.ts';
@@ -21,6 +21,8 @@ const SHORT_LEVEL_BUDGET = 24;
 /** Past this ordinal, learning that a level was seen costs a read each time; below it a few reads cover them all. */
 const FAR_ORDINALS = 8000;
 const MAX_MISSES = 7;
+/** A quarter of all lots, which are signed 32-bit numbers, lie below this. */
+const LOW_LOTS = -(2 ** 30);
 
 export interface Search {
   source: LevelSource;
@@ -78,7 +80,12 @@ function* bestFirst(search: Search, mayLeap: boolean): Steps<Findings> {
   const { source, policy, pool, count, among } = search;
   const whole = among ?? (yield* read(source.whole(pool, policy.ordering))) ?? (yield* listNamed(search));
   const frontier = whole ? undefined : new Frontier(search, mayLeap);
-  const candidates = new TinyQueue<Candidate>(toCandidates(search, whole ?? []), byRank);
+  // Many levels usually tie at the least cost, and then the lowest lot wins. So the high lots are seldom priced.
+  const candidates = new TinyQueue<Candidate>(toCandidates(search, whole ?? [], -Infinity, LOW_LOTS), byRank);
+  let unpriced: Ranked | undefined = whole && {
+    cost: policy.leastCostBetween(-TOP_BUCKET, TOP_BUCKET),
+    lot: LOW_LOTS,
+  };
   const finds: Find[] = [];
   // A level is listed twice if it moves during the search, or if a scout and a walk both pass it.
   const met = new Set<string>();
@@ -98,7 +105,10 @@ function* bestFirst(search: Search, mayLeap: boolean): Steps<Findings> {
     const best = hopeful && isHopeful(hopeful) ? hopeful : toBeat;
     const spent = frontier?.hasSpent(short ? SHORT_LISTING_BUDGET : LISTING_BUDGET) && (best || short);
 
-    if (frontier && frontier.leastCost < (best?.cost ?? Infinity) && !spent) {
+    if (whole && unpriced && (!best || byRank(unpriced, best) <= 0)) {
+      for (const candidate of toCandidates(search, whole, LOW_LOTS)) candidates.push(candidate);
+      unpriced = undefined;
+    } else if (frontier && frontier.leastCost < (best?.cost ?? Infinity) && !spent) {
       const listings = yield* frontier.advance(best !== undefined);
       for (const candidate of toCandidates(search, listings)) candidates.push(candidate);
     } else if (best !== toBeat) {
@@ -111,7 +121,7 @@ function* bestFirst(search: Search, mayLeap: boolean): Steps<Findings> {
         met.add(candidate.listing.id);
       }
       const unseen = yield* withoutSeen(search, batch);
-      finds.push(...(yield* inspect(search, unseen)).filter(({ cost }) => cost < Infinity));
+      finds.push(...(yield* inspect(search, unseen)));
       finds.sort(byRank);
       levelReads += unseen.length;
       misses += batch.filter(
@@ -143,11 +153,20 @@ function* listNamed({ source, policy }: Search): Steps<Listing[] | undefined> {
   });
 }
 
-function toCandidates({ policy, seen, allows, seed }: Search, listings: readonly Listing[]): Candidate[] {
-  return listings
-    .filter((listing) => !seen.some(({ inline }) => hasBit(inline, listing.ordinal)) && allows(listing))
-    .map((listing) => ({ listing, cost: policy.leastCost(listing), lot: scramble(listing.hash ^ seed) | 0 }))
-    .filter(({ cost }) => cost < Infinity);
+function toCandidates(
+  { policy, seen, allows, seed }: Search,
+  listings: readonly Listing[],
+  fromLot = -Infinity,
+  toLot = Infinity,
+): Candidate[] {
+  const candidates: Candidate[] = [];
+  for (const listing of listings) {
+    const lot = scramble(listing.hash ^ seed) | 0;
+    if (lot < fromLot || lot >= toLot || seen.some(({ inline }) => hasBit(inline, listing.ordinal))) continue;
+    const cost = policy.leastCost(listing);
+    if (cost < Infinity && allows(listing)) candidates.push({ listing, cost, lot });
+  }
+  return candidates;
 }
 
 function* withoutSeen({ source, seen }: Search, candidates: Candidate[]): Steps<Candidate[]> {
@@ -171,10 +190,12 @@ function* withoutSeen({ source, seen }: Search, candidates: Candidate[]): Steps<
 function* inspect({ source, policy, pool }: Search, candidates: Candidate[]): Steps<Find[]> {
   if (candidates.length === 0) return [];
   const levels = yield* read(source.levels(candidates.map(({ listing }) => listing.id)));
-  return candidates.flatMap(({ lot }, index) => {
+  const finds: Find[] = [];
+  for (const [index, { lot }] of candidates.entries()) {
     const level = levels[index];
-    return level && level.pool === pool && isServable(level)
-      ? [{ level, lot, cost: policy.cost(level) }]
-      : [];
-  });
+    if (!level || level.pool !== pool || !isServable(level)) continue;
+    const cost = policy.cost(level);
+    if (cost < Infinity) finds.push({ level, lot, cost });
+  }
+  return finds;
 }

@@ -2,11 +2,9 @@
 import { hasBit } from '../bitmap.ts';
 import type { Level } from '../level.ts';
 import { countRated } from '../player.ts';
-import type { Forecaster } from './forecaster.ts';
 import { wasJustPlayed, wasLost } from './history.ts';
-import { forecastSlack } from './listing.ts';
 import type { Finder, Picker } from './picker.ts';
-import { bucketNear, type Policy, widenings } from './policies.ts';
+import { bucketNear, type Penalty, type Policy, widenings } from './policies.ts';
 import { INLINE_ORDINALS, type Seen } from './seen.ts';
 import type { Steps } from './source.ts';
 
@@ -18,22 +16,12 @@ const LEAST_TOLD_APART = 0.01;
 const LEAST_RELIEF = 0.1;
 
 /** Serves a level whose win rate is under `floor` only when there is no other. */
-export function sparing(policy: Policy, forecaster: Forecaster, floor: number): Policy {
+export function sparing(floor: number): Penalty {
   // A window would not tell 13% from 8%, so these go by the ratio of their win rates.
-  const penalty = (forecast: number): number =>
+  return (forecast) =>
     forecast < floor
       ? COST_OF.tooHard + Math.ceil(-Math.log(Math.max(forecast, LEAST_TOLD_APART)) / RATIO_STEP)
       : 0;
-  return {
-    ...policy,
-    cost: (level) => policy.cost(level) + penalty(forecaster.ofLevel(level)),
-    leastCost(listing) {
-      const forecast = forecaster.ofListing(listing);
-      return policy.leastCost(listing) + penalty(forecast + forecastSlack(listing, forecast));
-    },
-    leastCostBetween: (low, high) =>
-      policy.leastCostBetween(low, high) + penalty(1 - forecaster.leastGap(1, low, high)),
-  };
 }
 
 /** A second answer from one volunteer is no second opinion, and one to a gold level would prove nothing. */

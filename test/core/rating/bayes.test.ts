@@ -114,9 +114,7 @@ describe('the default model', () => {
     });
     const terms = learnTerms(rules, viaJson(records));
     const { estimate } = createPlayer({ ...rules, terms }, 'new');
-    expect(
-      rules.model.forecast(terms, estimate, level.estimate, { level: 'a', skills: [], time: 0 }),
-    ).toBeCloseTo(0.8, 1);
+    expect(rules.model.forecaster(terms, estimate, 0)(level.estimate, 'a', [])).toBeCloseTo(0.8, 1);
     // Four wins in five is a lead of 241 points, and a level that took them all in one batch knows it.
     const unsure = createLevel(rules, 'a', 0);
     const stale = records.map(({ outcome }) => {
@@ -170,13 +168,8 @@ describe('the default model', () => {
         expect([...terms, after.deviation, rated.rating, rated.deviation].every(Number.isFinite)).toBe(true);
         const reach = model.reach(terms, estimate) + 1e-6;
         const plain = (shift) =>
-          model.forecast(
-            terms,
-            estimate,
-            { ...rated, rating: rated.rating + shift },
-            { level: '', skills: [], time },
-          );
-        const own = model.forecast(terms, viaJson(estimate), rated, { level, skills, time });
+          model.forecaster(terms, estimate, time)({ ...rated, rating: rated.rating + shift }, '', []);
+        const own = model.forecaster(terms, viaJson(estimate), time)(rated, level, skills);
         expect(plain(reach) <= own && own <= plain(-reach)).toBe(true);
       }
     };

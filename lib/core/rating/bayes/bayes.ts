@@ -5,7 +5,7 @@ import type { Model, Terms } from '../model.ts';
 import { unpackEvidence } from './evidence.ts';
 import { updateTerms } from './learn.ts';
 import { firstLevel, rateLevel } from './level.ts';
-import { firstPlayer, forecast, ratePlayer, reach } from './player.ts';
+import { firstPlayer, forecaster, ratePlayer, reach } from './player.ts';
 import { currentTerms, firstTerms, termSettingsSchema } from './terms.ts';
 import { followTide } from './tide.ts';
 
@@ -26,7 +26,7 @@ export function createBayes(settings: BayesSettings): Model {
   const model: Model = {
     firstPlayer: (terms, start) => firstPlayer(current(terms), start),
     firstLevel: (terms, start, seed) => firstLevel(current(terms), start, seed),
-    forecast: (terms, player, level, attempt) => forecast(current(terms), player, level, attempt),
+    forecaster: (terms, player, time) => forecaster(current(terms), player, time),
     reach: (terms, player) => reach(current(terms), player),
     ratePlayer: (terms, player, level, attempt, credit) =>
       ratePlayer(current(terms), player, level, attempt, credit),

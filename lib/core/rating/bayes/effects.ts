@@ -45,6 +45,7 @@ const INFORMATION_STEP = 0.04;
 export const MAX_TRIES = BASE / 2 - 1;
 const FADE = 0.9;
 const NO_HISTORY: History = { surprise: 0, information: 0, tries: 0, wonLast: false };
+const NO_HISTORIES: readonly History[] = [];
 const LOG_TRIES = Array.from({ length: MAX_TRIES + 1 }, (_, tries) => Math.log(Math.max(1, tries)));
 
 function historyAt(slots: string, at: number): History {
@@ -60,6 +61,10 @@ function historyAt(slots: string, at: number): History {
 
 export function recall(slots: string, name: string): History {
   return slots === '' || name === '' ? NO_HISTORY : historyAt(slots, findSlot(slots, WIDTH, keyOf(name)));
+}
+
+export function recallEach(slots: string, names: readonly string[]): readonly History[] {
+  return names.length === 0 ? NO_HISTORIES : names.map((name) => recall(slots, name));
 }
 
 /** How many others have been met since `name`, or -1 if it is not remembered. */

@@ -4,11 +4,12 @@ import { logistic, MAX_DEVIATION, POINTS_PER_LOGIT } from '../model.ts';
 
 /** Glickman's 3/π², which is as much as selection allows a level's deviation to count. */
 const ATTENUATION = 3 / (Math.PI * Math.PI);
+const VARIANCE_PER_SQUARE_POINT = 1 / (POINTS_PER_LOGIT * POINTS_PER_LOGIT);
 const LEAST_SHARE = 0.1;
 export const MAX_VARIANCE = toVariance(MAX_DEVIATION);
 
 export function toVariance(deviation: number): number {
-  return (deviation * deviation) / (POINTS_PER_LOGIT * POINTS_PER_LOGIT);
+  return deviation * deviation * VARIANCE_PER_SQUARE_POINT;
 }
 
 export function toDeviation(variance: number): number {

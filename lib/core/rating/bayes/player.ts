@@ -2,6 +2,7 @@ import { nearest } from '../../arithmetic.ts';
 import {
   type Attempt,
   type Estimate,
+  type Forecast,
   logistic,
   type PlayerUpdate,
   POINTS_PER_LOGIT,
@@ -20,6 +21,7 @@ import {
   type News,
   placeOf,
   recall,
+  recallEach,
   remember,
   retryShift,
   skillShift,
@@ -115,7 +117,7 @@ function formAt({ f }: PlayerState, index: number, days: number): Effect {
 interface Past {
   streak: Effect;
   form: Effect;
-  skills: History[];
+  skills: readonly History[];
   retry: History;
 }
 
@@ -123,30 +125,36 @@ function pastOf(player: PlayerState, { level, skills }: Attempt, days: number): 
   return {
     streak: formAt(player, 0, days),
     form: formAt(player, 2, days),
-    skills: skills.map((skill) => recall(player.s ?? '', skill)),
+    skills: recallEach(player.s ?? '', skills),
     retry: recall(player.l ?? '', level),
   };
 }
 
-function leadOver(
-  terms: Terms,
-  player: Rating,
-  level: Rating,
-  { streak, form, skills, retry }: Past,
-): number {
-  let lead =
-    (player.rating - level.rating) / POINTS_PER_LOGIT +
+/** The player's side of a lead, in logits, before anything that depends on the level. */
+function strength(terms: Terms, { rating }: Rating, streak: Effect, form: Effect): number {
+  return (
+    rating / POINTS_PER_LOGIT +
     effectOffset(streak, termAt(terms, TERM.streak)) +
-    effectOffset(form, termAt(terms, TERM.form)) +
-    retryShift(terms, retry);
-  for (const skill of skills) lead += skillShift(terms, skill) / skills.length;
-  return lead;
+    effectOffset(form, termAt(terms, TERM.form))
+  );
 }
 
-export function forecast(terms: Terms, player: PlayerState, level: Rating, attempt: Attempt): number {
-  const days = daysAway(player, attempt.time);
-  const g = attenuation(varianceAfter(player, days) + toVariance(level.deviation));
-  return logistic(calibrate(terms, g, leadOver(terms, player, level, pastOf(player, attempt, days))));
+/** The level's side, as this player finds it. */
+function difficulty(terms: Terms, { rating }: Rating, retry: History, skills: readonly History[]): number {
+  let logits = rating / POINTS_PER_LOGIT - retryShift(terms, retry);
+  for (const skill of skills) logits -= skillShift(terms, skill) / skills.length;
+  return logits;
+}
+
+export function forecaster(terms: Terms, player: PlayerState, time: number): Forecast {
+  const { s = '', l = '' } = player;
+  const days = daysAway(player, time);
+  const variance = varianceAfter(player, days);
+  const own = strength(terms, player, formAt(player, 0, days), formAt(player, 2, days));
+  return (level, id, skills) => {
+    const lead = own - difficulty(terms, level, recall(l, id), recallEach(s, skills));
+    return logistic(calibrate(terms, attenuation(variance + toVariance(level.deviation)), lead));
+  };
 }
 
 export function reach(terms: Terms, { s = '', l = '' }: PlayerState): number {
@@ -207,10 +215,15 @@ function practise(
   return { gain: early * termAt(terms, TERM.earlyPractice) + late * termAt(terms, TERM.latePractice), drift };
 }
 
+const inFormUnits = (value: number): number => nearest(value * FORM_UNIT) | 0;
+
 function packForm(streak: Effect, form: Effect): number[] {
-  return [streak.surprise, streak.information, form.surprise, form.information].map(
-    (value) => nearest(value * FORM_UNIT) | 0,
-  );
+  return [
+    inFormUnits(streak.surprise),
+    inFormUnits(streak.information),
+    inFormUnits(form.surprise),
+    inFormUnits(form.information),
+  ];
 }
 
 function rememberSkills(terms: Terms, slots: string, { skills }: Attempt, news: News, won: boolean): string {
@@ -230,7 +243,7 @@ export function ratePlayer(
   const variance = varianceAfter(player, days);
   const past = pastOf(player, attempt, days);
   const { streak, form, retry } = past;
-  const lead = leadOver(terms, player, level, past);
+  const lead = strength(terms, player, streak, form) - difficulty(terms, level, retry, past.skills);
   const match = createMatch(lead, variance + toVariance(level.deviation));
   const { g, forecast } = match;
   const calibrated = logistic(calibrate(terms, g, lead));

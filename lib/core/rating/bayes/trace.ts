@@ -29,7 +29,7 @@ export interface LogitSlopes {
 // Copying this is far quicker than growing a list.
 const ZERO_TRACE = Array.from({ length: OWN_DRIFT + 1 }, () => 0);
 
-const at = (trace: Trace, index: number): number => (trace[index] ?? 0) / UNIT;
+const at = (trace: Trace, index: number): number => (trace[index] ?? 0) * (1 / UNIT);
 const stored = (value: number): number => nearest(clamp(value * UNIT, -LIMIT, LIMIT)) | 0;
 
 export function emptyTrace(): number[] {
