@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
+import { ITEMS } from '../../lib/service/items.ts';
 import { useService } from '../support/service.ts';
 import { blocksOf } from './pages.ts';
 
@@ -45,6 +46,11 @@ it.each([
   const printed = await follow(page);
   expect(printed).not.toMatch(/"detail":|"rejected":\[\{/);
   expect(printed).toMatch(expected);
+});
+
+it('lists every type of stored item, and no other', () => {
+  const rows = readFileSync('docs/internals/stored-items.md', 'utf8').matchAll(/^\| `(\w+)` \|/gm);
+  expect(new Set(Array.from(rows, ([, type]) => type))).toEqual(new Set(ITEMS.map(({ type }) => type)));
 });
 
 it('has no dead link', () => {
