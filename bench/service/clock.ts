@@ -16,6 +16,7 @@ export class Clock {
   readonly #sleepers = new TinyQueue<{ until: number; wake(): void }>([], (a, b) => a.until - b.until);
   #skipped: number;
   #held = 0;
+  #onRelease = (): void => {};
   #ticking = false;
 
   /** With `countsCpu` it also runs while the process computes, as on a core of its own. */
@@ -52,6 +53,7 @@ export class Clock {
       return await work();
     } finally {
       this.#held--;
+      this.#onRelease();
     }
   }
 
@@ -73,6 +75,11 @@ export class Clock {
   async #tick(): Promise<void> {
     this.#ticking = true;
     while (this.#sleepers.length > 0) {
+      // Spinning while another thread works would count as CPU time.
+      if (this.#held > 0)
+        await new Promise<void>((resolve) => {
+          this.#onRelease = resolve;
+        });
       await nextTurn();
       const now = Math.max(this.#now(), this.#held > 0 ? 0 : Number(this.#sleepers.peek()?.until));
       this.#skipped += Math.max(0, now - this.#now());

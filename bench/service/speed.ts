@@ -10,6 +10,7 @@ const BACKLOG = 400;
 const HOT_LEVEL = 'level-0';
 /** Writers that contend for one item can be faster when there are fewer, so the baseline gets the best of these. */
 const BASELINE_CONCURRENCIES = [3, 6, 20];
+const RAISED_CONCURRENCY = 20;
 const LAG = { outcomes: 400, perSecond: 150 };
 /** A full collection of this process, which holds the whole table, delays half a dozen plays. That must stay under 1%. */
 const FRESHNESS = { plays: 2000, perSecond: 25 };
@@ -39,10 +40,10 @@ async function perConsumerSecond(contender: Contender, count: number, delays: De
 }
 
 /** From a backlog with one outcome for each player, until the level has had them all. */
-async function hotLevelRate(contender: Contender): Promise<number> {
+async function hotLevelRate(contender: Contender, concurrency?: number): Promise<number> {
   const { population, consumers } = contender;
   const [first, ...others] = consumers;
-  const concurrencies = others.length > 0 ? [first.maxConcurrency] : BASELINE_CONCURRENCIES;
+  const concurrencies = others.length > 0 ? [concurrency ?? first.maxConcurrency] : BASELINE_CONCURRENCIES;
   const count = Math.ceil(population.players.length / concurrencies.length);
   let best = 0;
   for (const maxConcurrency of concurrencies) {
@@ -89,6 +90,7 @@ const ROWS = {
   asIs: 'Outcomes per second of consumer time, with no delays',
   delayed: 'The same, with the delays',
   hot: 'Outcomes per second on one level',
+  hotRaised: `The same, with \`consumerConcurrency\` at ${RAISED_CONCURRENCY}`,
   spreadLag: "Players' lag over all levels, p50, ms",
   hotLag: "Players' lag on one level, p50, ms",
   p50: 'From an outcome to a level that reflects it, p50, ms',
@@ -106,14 +108,20 @@ export const run: Suite = async (scale) => {
       for (let play = 0; play < scaled(WARM_UP_PLAYS); play++) await contender.play();
       await contender.cloud.drain(contender.consumers);
       const times = await timesToFreshLevel(contender, scaled(FRESHNESS.plays));
-      return {
+      const figures = {
         p50: percentile(times, 50),
         p99: percentile(times, 99),
         asIs: await perConsumerSecond(contender, scaled(BACKLOG), NO_DELAYS),
         delayed: await perConsumerSecond(contender, scaled(BACKLOG), DELAYS),
         spreadLag: await playerLag(contender, scaled(LAG.outcomes)),
         hotLag: await playerLag(contender, scaled(LAG.outcomes), HOT_LEVEL),
-        hot: await hotLevelRate(contender),
+      };
+      const hot = await hotLevelRate(contender);
+      const isBaseline = contender.consumers.length === 1;
+      return {
+        ...figures,
+        hot,
+        hotRaised: isBaseline ? hot : await hotLevelRate(contender, RAISED_CONCURRENCY),
       };
     },
   );
