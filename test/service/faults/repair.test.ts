@@ -11,6 +11,12 @@ import { World } from './world.ts';
 vi.mock('../../../lib/operator/sleep.ts', () => ({ sleep: async () => {} }));
 vi.mock('node:timers/promises', async (original) => ({ ...(await original()), setTimeout: async () => {} }));
 
+// Every other lone record takes the quiet game's way, so that both ways to a level meet erasures and rebuilds.
+vi.mock('../../../lib/service/play/quiet-game.ts', () => ({
+  watchForQuiet: () => () => (records, direct, queued) =>
+    records.length === 1 && records[0].sequence % 2 === 0 ? direct(records[0]).catch(queued) : queued(),
+}));
+
 const SCHEDULES = Number(process.env.LEVELMATCH_SCHEDULES ?? 12);
 
 afterEach(() => {

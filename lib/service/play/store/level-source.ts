@@ -1,4 +1,5 @@
 import { isStray } from '../../../core/catalogue.ts';
+import { NEEDS, type Need } from '../../../core/science/task.ts';
 import { addHold, type Hold } from '../../../core/selection/holds.ts';
 import type { Cycle, Overflow } from '../../../core/selection/seen.ts';
 import type { LevelSource } from '../../../core/selection/source.ts';
@@ -51,6 +52,20 @@ function holder(table: Table, uid: string, player: string): LevelSource['hold'] 
   };
 }
 
+/** A pick looks through the groups of open tasks one after another, and nearly always at all, so they are read together. */
+function sampler(index: LevelIndex, uid: string): LevelSource['sample'] {
+  const readOpen = memoize((key) => {
+    const [pool, offset]: [string, number] = JSON.parse(key);
+    return settleAll(NEEDS.map((need) => index.sample(uid, pool, need, offset)));
+  });
+  return async (pool, group, offset) => {
+    const place = NEEDS.indexOf(group as Need);
+    return place < 0
+      ? index.sample(uid, pool, group, offset)
+      : ((await readOpen(JSON.stringify([pool, offset])))[place] ?? []);
+  };
+}
+
 /** Where selection finds levels for one player. `pending` holds their seen levels that are still in the queue. */
 export function levelSource(
   table: Table,
@@ -67,7 +82,7 @@ export function levelSource(
     shards: SHARDS,
     whole: (pool, ordering) => index.whole(uid, pool, ordering),
     walk: (start) => index.walk(uid, start),
-    sample: (pool, group, offset) => index.sample(uid, pool, group, offset),
+    sample: sampler(index, uid),
     levels: (ids) => settleAll(ids.map(async (id) => (await readLevel(id))?.state.level)),
     inOverflow: (cycle, ordinals) =>
       settleAll(ordinals.map((ordinal) => isPending(cycle, ordinal) || isStored(cycle, ordinal))),
