@@ -3,7 +3,10 @@ import { count } from '../analysis/count.ts';
 import type { TextSource } from '../analysis/table/chunks.ts';
 import type { ReadOptions } from '../analysis/table/types.ts';
 import type { LevelEdit } from '../core/level.ts';
+import type { PoolView } from '../service/console/pools.ts';
+import type { GameView } from '../service/games/routes.ts';
 import { packBatches, regroup } from './batches.ts';
+import type { RemoteGame } from './remote-game.ts';
 import type { CallService } from './service-caller.ts';
 
 const LEVELS_PER_REQUEST = 500;
@@ -37,4 +40,15 @@ export async function sendCatalogue(
     }
   }
   return sent;
+}
+
+/** A level that names no pool goes to `default`, which a game with pools of its own does not draw from. */
+export async function warnOfStrays(game: RemoteGame): Promise<string> {
+  const [{ tutorial }, { items }] = await Promise.all([
+    game.get<GameView>(''),
+    game.get<{ items: PoolView[] }>('/pools'),
+  ]);
+  const stray = items.find(({ served, active }) => !served && active > tutorial.length);
+  if (!stray) return '';
+  return ` The pool ${stray.pool} has levels that will never be served, since the settings do not list it. Save them again with a pool.`;
 }

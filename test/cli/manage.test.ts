@@ -35,7 +35,8 @@ it('sets a game up, watches it, repairs it and rolls it back', async () => {
   expect(await error('games create reef')).toContain('already a game named reef');
   await text('settings set pools.training={} pools.photos.consensus.labels=["sand","coral"]');
   await text('levels add easy wall --pool training --rating 1400');
-  await text('levels add t1 t2 --pool photos');
+  expect(await text('levels add t1 t2')).toContain('will never be served');
+  expect(await text('levels add t1 t2 --pool photos')).toBe('Saved 2 levels.');
   const game = callerFor(service.runtime, 'reef', service.runtime.adminKey);
   const door = game.withKey(await text('keys create public --name web'));
   expect(await text('keys')).toMatch(/^Id +Role +Name +Created\n[\da-f]{16} +public +web /);

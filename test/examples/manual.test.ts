@@ -56,6 +56,8 @@ it('lists every type of stored item, and no other', () => {
 it('has no dead link', () => {
   const pages = [
     'README.md',
+    'CONTRIBUTING.md',
+    'CHANGELOG.md',
     ...readdirSync('docs', { recursive: true }).flatMap((name) =>
       name.endsWith('.md') ? `docs/${name}` : [],
     ),

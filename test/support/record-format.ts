@@ -26,13 +26,23 @@ for (const [name, settings] of Object.entries({
   foldit: { preset: 'foldit', experiment: { name: 'pace', template: 'foldit', freezeLevels: false } },
 })) {
   const game = callerFor(runtime, name, ADMIN_KEY);
-  await game.put(settings);
+  await game.put({
+    ...settings,
+    pools: {
+      default: {},
+      science: { share: 0 },
+      reef: { share: 0, consensus: { labels: ['coral', 'sand'] } },
+    },
+  });
+  await game.patch({ seed: 5 });
   const levels = [
     { id: 'a', rating: 1400, skills: ['fold'], data: { size: 3 }, revision: 1 },
     { id: 'task', pool: 'science', retireAfter: 2 },
+    { id: 'gold', pool: 'reef', gold: 'sand' },
+    { id: 'picture', pool: 'reef' },
   ];
   await game.post('/levels', { levels });
-  const key = (await game.post('/keys', { role: 'server' })).key;
+  const key = (await game.post('/keys', { role: 'server', name: 'back end' })).key;
   const publicKey = (await game.post('/keys', { role: 'public' })).key;
   const { player: guest, recoveryCode } = await game.withKey(publicKey).post('/guests', {});
 
@@ -43,6 +53,13 @@ for (const [name, settings] of Object.entries({
     { id: '3', player: 'p', level: 'a', result: 'win', components: { jump: { tries: 3, successes: 2 } } },
     { id: '4', player: 'p', level: 'task', result: 'done', data: { label: 'coral' } },
     { id: '1', player: guest, level: 'a', result: 'skip' },
+    ...['gold', 'picture'].map((level) => ({
+      id: level,
+      player: 'volunteer',
+      level,
+      result: 'done',
+      answer: 'sand',
+    })),
   ];
   const junk = ['void', 'erased'].map((player) => ({ id: '1', player, level: 'a', result: 'win' }));
   await game.post('/outcomes', { outcomes: [...outcomes, ...junk] });
@@ -59,6 +76,8 @@ for (const [name, settings] of Object.entries({
   await game.post('/rounds', { rounds: [{ id: 'r', platform: 'pc', capacity: 4 }] });
   await game.post('/tickets', { player: 'p', platform: 'pc', age: 30 });
   await game.post('/rounds/results', { results: [{ round: 'r0', player: 'p', kills: 9, seconds: 600 }] });
+  await game.post('/tickets', { player: 'waiting', platform: 'phone' });
+  await game.post('/repair/ban', { player: 'banned', banned: true });
   await game.call('DELETE', '/players?id=erased');
   await game.drained();
   for (const command of [['void', '--player', 'void'], ['rebuild']]) {
@@ -72,6 +91,10 @@ for (const [name, settings] of Object.entries({
     `/players?id=${guest}`,
     '/levels?id=a',
     '/levels?id=task',
+    '/levels?id=picture',
+    '/answers?level=picture',
+    '/players?state=banned',
+    '/versions',
     '/outcomes?player=p',
     '/outcomes?player=void',
     '/rounds?id=r',

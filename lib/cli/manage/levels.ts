@@ -2,7 +2,7 @@ import { count } from '../../analysis/count.ts';
 import type { AnswerView, LevelView } from '../../core/engine/views.ts';
 import { sendDecision } from '../../operator/decide.ts';
 import { findPasted } from '../../operator/pasted.ts';
-import { sendLevels } from '../../operator/send-levels.ts';
+import { sendLevels, warnOfStrays } from '../../operator/send-levels.ts';
 import { createServiceCaller } from '../../operator/service-caller.ts';
 import { FLAG_NAMES, percent, points, stateOfLevel, whole, winRate } from '../../operator/wording.ts';
 import type { FlaggedLevel, Overview } from '../../service/console/schema.ts';
@@ -85,7 +85,7 @@ export async function addLevels(
     createServiceCaller(options),
     ids.map((id) => ({ id, pool, rating, retireAfter, gold })),
   );
-  print(options, { levels }, `Saved ${count(levels, 'level')}.`);
+  print(options, { levels }, `Saved ${count(levels, 'level')}.${await warnOfStrays(connect(options))}`);
 }
 
 export async function setActive(given: string[], active: boolean, options: Options): Promise<void> {

@@ -4,7 +4,7 @@ import { count } from '../../../analysis/count.ts';
 import type { TextSource } from '../../../analysis/table/chunks.ts';
 import type { BadRow } from '../../../analysis/table/types.ts';
 import type { LevelEdit } from '../../../core/level.ts';
-import { sendLevels } from '../../../operator/send-levels.ts';
+import { sendLevels, warnOfStrays } from '../../../operator/send-levels.ts';
 import { usePlace } from '../context.ts';
 import { useAction } from '../parts/actions.tsx';
 import { Choice, Field, type Fields, Form, VERBATIM } from '../parts/forms.tsx';
@@ -45,7 +45,7 @@ async function readEdits(source: TextSource): Promise<LevelEdit[]> {
 }
 
 export function AddLevels({ pools }: { pools: string[] }): JSX.Element {
-  const { session } = usePlace();
+  const { game, session } = usePlace();
   const action = useAction();
   const add = ({ text = '', pool }: Fields, form: HTMLFormElement): void =>
     action.run(async (tell) => {
@@ -55,7 +55,7 @@ export function AddLevels({ pools }: { pools: string[] }): JSX.Element {
       tell(`Saving ${count(edits.length, 'level')}`);
       await sendLevels(callerFor(session, RETRIES), pool ? edits.map((edit) => ({ pool, ...edit })) : edits);
       form.reset();
-      return `Saved ${count(edits.length, 'level')}.`;
+      return `Saved ${count(edits.length, 'level')}.${await warnOfStrays(game)}`;
     });
   return (
     <Card
