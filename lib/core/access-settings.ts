@@ -27,8 +27,14 @@ function isIssuer(text: string): boolean {
 }
 
 const openIdSchema = z.strictObject({
-  issuer: z.string().max(512).refine(isIssuer, 'must be an https URL with no query'),
-  audience: z.string().min(1).max(512).describe("The game's client id at that issuer."),
+  issuer: z
+    .string()
+    .max(512)
+    .refine(isIssuer, 'must be an https URL with no query')
+    .describe(
+      "The provider's address, exactly as in its tokens' `iss`. It must use https, unless it is on this machine.",
+    ),
+  audience: z.string().min(1).max(512).describe("The game's client id at that provider."),
 });
 
 /** Who may reach a game. No preset sets these, so each has a default of its own. */
@@ -37,11 +43,17 @@ export const accessSettings = {
     .array(originSchema)
     .max(50)
     .default(() => [...DEFAULT_ORIGINS])
-    .describe('Sites whose pages may call the game. `*` stands for any site, subdomain or port.'),
-  guestOutcomesPerDay: z.int().min(1).default(2000).describe('For each guest, in one UTC day.'),
+    .describe(
+      'The sites whose pages may call the game, such as `https://game.example`, `https://*.game.example` or `*`.',
+    ),
+  guestOutcomesPerDay: z
+    .int()
+    .min(1)
+    .default(2000)
+    .describe('The most outcomes that one guest may send in a UTC day.'),
   openId: z
     .array(openIdSchema)
     .max(10)
     .default([])
-    .describe('OpenID Connect issuers whose accounts guests may link.'),
+    .describe('The OpenID Connect providers whose accounts guests may link.'),
 };

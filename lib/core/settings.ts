@@ -11,19 +11,23 @@ import { selectionSettings } from './selection/settings.ts';
 import { waveSettings } from './waves/settings.ts';
 
 const startSchema = z.strictObject({
-  rating: ratingSchema.default(1500),
-  deviation: deviationSchema.default(MAX_DEVIATION),
+  rating: ratingSchema.default(1500).describe('The rating to start at.'),
+  deviation: deviationSchema.default(MAX_DEVIATION).describe('How uncertain that rating is, in points.'),
 });
 
 /** Every setting, with no gaps. A preset gives each its default. */
 export const settingsSchema = z.strictObject({
-  preset: z.enum(PRESET_NAMES),
-  model: modelSettingsSchema,
-  playerStart: startSchema,
-  levelStart: startSchema.describe('For a level that was given no rating of its own.'),
-  frozenLevels: z.boolean().describe('Outcomes move players only.'),
+  preset: z.enum(PRESET_NAMES).describe('Supplies every setting that you leave out.'),
+  model: modelSettingsSchema.describe(
+    'How ratings are worked out. Once a game has players, only a rebuild can change it.',
+  ),
+  playerStart: startSchema.describe('Where a new player starts.'),
+  levelStart: startSchema.describe('Where a level starts, if it was given no rating of its own.'),
+  frozenLevels: z
+    .boolean()
+    .describe('If true, outcomes change the ratings of players, and not those of levels.'),
   ...selectionSettings,
-  experiment: experimentSchema.nullable(),
+  experiment: experimentSchema.nullable().describe('The experiment that is running, if any.'),
   ...waveSettings,
   ...matchSettings,
   ...componentSettings,

@@ -29,7 +29,9 @@ export const componentSettings = {
     .array(treeSchema(MAX_DEPTH))
     .refine((trees) => countNodes(trees) <= MAX_NODES, `must have at most ${MAX_NODES} nodes in all`)
     .default([])
-    .describe('How gameplay components nest. With none, each component is a tree of its own.'),
+    .describe(
+      'How gameplay components nest, as trees of `{name, operator?, children?}`, up to 8 deep and with 200 nodes in all. With none, each component is a tree of its own.',
+    ),
   successRateDelta: z
     .number()
     .min(0.001)

@@ -19,14 +19,23 @@ export const consensusSchema = z
       .min(2)
       .max(MAX_LABELS)
       .refine((labels) => new Set(labels).size === labels.length, 'must not name a label twice')
-      .describe('The answers that a volunteer can give.'),
-    confidence: z.number().min(0.5).max(0.999).default(0.87).describe('A task retires once it is this sure.'),
+      .describe(
+        'The answers that a volunteer can give, each of up to 64 bytes. Once the pool has answers, labels can only be added.',
+      ),
+    confidence: z
+      .number()
+      .min(0.5)
+      .max(0.999)
+      .default(0.87)
+      .describe('A task is agreed once the service is this sure of its answer.'),
     minAnswers: answersSchema
       .default(DEFAULT_MIN_ANSWERS)
       .describe('A task takes at least this many answers, however sure it is.'),
     maxAnswers: answersSchema
       .default(DEFAULT_MAX_ANSWERS)
-      .describe('A task that is still unsure after this many answers is disputed.'),
+      .describe(
+        "A task that is still unsure after this many answers is disputed. A task's own `retireAfter` can lower it.",
+      ),
   })
   .refine(({ minAnswers, maxAnswers }) => minAnswers <= maxAnswers, {
     path: ['maxAnswers'],

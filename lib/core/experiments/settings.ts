@@ -5,8 +5,15 @@ import { FOLDIT_CURVE, PARADOX_CURVE } from '../presets.ts';
 const MAX_ARMS = 10;
 
 const armSchema = z.strictObject({
-  name: slugSchema,
-  weight: z.number().min(0).max(1e6).default(1).describe('At 0 the arm keeps its players and takes no more.'),
+  name: slugSchema.describe("The arm's name in replies and reports."),
+  weight: z
+    .number()
+    .min(0)
+    .max(1e6)
+    .default(1)
+    .describe(
+      'Its share of new players, relative to the other arms. At 0 it keeps its players and takes no more.',
+    ),
   settings: z
     .record(z.string(), z.unknown())
     .default({})
@@ -55,21 +62,23 @@ const armsSchema = z
   .refine((arms) => arms.some(({ weight }) => weight > 0), 'must include one with a weight above 0');
 
 export const experimentSchema = z.strictObject({
-  name: slugSchema.describe('It salts the assignment, so a new name starts a new experiment.'),
+  name: slugSchema.describe('A new name starts a new experiment, with the players divided afresh.'),
   template: z
     .enum(['paradox', 'foldit', 'matching'])
     .optional()
-    .describe("Supplies a paper's arms, if `arms` is left out."),
-  arms: armsSchema.optional(),
-  newPlayersOnly: z.boolean().default(false),
+    .describe('Supplies a ready-made set of arms, if `arms` is left out.'),
+  arms: armsSchema.optional().describe('The versions of the game to compare.'),
+  newPlayersOnly: z.boolean().default(false).describe('Enrol only players who have no outcomes yet.'),
   requireConsent: z
     .boolean()
     .default(false)
-    .describe('Enrol a player only once `next` says `consent: true`.'),
+    .describe('Enrol a player only once a request of theirs says `consent: true`.'),
   freezeLevels: z
     .boolean()
     .default(true)
-    .describe('Holds settled ratings still, so that no arm changes what another is served.'),
+    .describe(
+      "So that no arm changes what another is served, a level's rating stands still once its deviation is 110 or less.",
+    ),
 });
 export type Experiment = z.output<typeof experimentSchema>;
 export type Arm = z.output<typeof armSchema>;

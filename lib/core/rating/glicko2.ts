@@ -26,8 +26,18 @@ const MAX_SOLVER_STEPS = 100;
 
 export const glicko2SettingsSchema = z.strictObject({
   name: z.literal('glicko2'),
-  tau: z.number().min(0.01).max(2).default(0.5),
-  volatility: z.number().min(0.001).max(MAX_VOLATILITY).default(0.06),
+  tau: z
+    .number()
+    .min(0.01)
+    .max(2)
+    .default(0.5)
+    .describe("Glickman's tau, which limits how fast volatility changes."),
+  volatility: z
+    .number()
+    .min(0.001)
+    .max(MAX_VOLATILITY)
+    .default(0.06)
+    .describe('The volatility to start at. It never rises above 0.1. Each outcome is one rating period.'),
   forecast: z
     .enum(['ratings', 'level-deviation', 'both-deviations'])
     .default('both-deviations')

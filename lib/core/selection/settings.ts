@@ -18,44 +18,66 @@ const levelListSchema = (limit: number): z.ZodArray<z.ZodString> =>
     .refine((ids) => new Set(ids).size === ids.length, 'must not name a level twice');
 
 const poolSchema = z.strictObject({
-  policy: policySchema.optional().describe("By default, the game's, or `consensus` in a pool that has one."),
-  share: curveSchema.default(1).describe('Its weight among the pools that are open to the player.'),
+  policy: policySchema
+    .optional()
+    .describe(
+      "How this pool picks. By default it is `consensus` in a pool that has labels, and otherwise the game's policy.",
+    ),
+  share: curveSchema
+    .default(1)
+    .describe('How often this pool is served, relative to the others that are open to the player.'),
   minRating: ratingSchema
     .optional()
-    .describe('The rating that a player needs, from `minResults` results, before it opens.'),
+    .describe('The pool opens to a player once they have this rating and `minResults` results.'),
   menu: z
     .boolean()
     .optional()
-    .describe("Players choose levels themselves, so a guest's result counts though `next` did not offer it."),
-  consensus: consensusSchema.optional(),
+    .describe(
+      "Set it to true if players choose levels themselves. A guest's result then counts even if `next` did not offer the level.",
+    ),
+  consensus: consensusSchema
+    .optional()
+    .describe("Makes the pool's levels tasks, whose answers are worked out from what volunteers say."),
   showVerdict: z
     .boolean()
     .optional()
-    .describe('Tell the player, once they have answered a gold level, whether they were right.'),
+    .describe(
+      'If true, a player who answers a gold level is told whether they were right. Guests can pass that on, so leave it off where gold must prove them.',
+    ),
   requireProof: z
     .boolean()
     .optional()
-    .describe('False lets guests retire a task though none of them is proven on gold.'),
+    .describe(
+      'Set it to false to let guests finish a task though none of them has proved themselves on gold.',
+    ),
 });
 export type PoolSettings = z.output<typeof poolSchema>;
 
 /** The settings that decide what is served. None of them changes a rating, except that the tutorial is unrated. */
 export const selectionSettings = {
-  policy: policySchema,
-  desiredWinRate: curveSchema,
-  window: z.number().min(0.001).max(1).describe('Half-width of the first window, and the step it widens by.'),
-  order: levelListSchema(WHOLE_POOL_LIMIT).describe('The levels that `fixed-order` serves.'),
+  policy: policySchema.describe('How a level is picked from a pool. Only a pool can have `consensus`.'),
+  desiredWinRate: curveSchema.describe('How often a player should win.'),
+  window: z
+    .number()
+    .min(0.001)
+    .max(1)
+    .describe(
+      '`windowed` first looks this far to either side of the desired win rate, and widens by as much until it finds a level.',
+    ),
+  order: levelListSchema(WHOLE_POOL_LIMIT).describe('The ids of the levels that `fixed-order` serves.'),
   explore: z
     .number()
     .min(0)
     .max(1)
-    .describe('The most picks, as a share, that go to levels whose ratings are uncertain.'),
+    .describe('The largest share of picks that go to levels whose ratings are still uncertain.'),
   tooHard: z
     .number()
     .min(0.05)
     .max(1)
     .nullable()
-    .describe('A level this far below the desired win rate gives way to any that is not, a repeat too.'),
+    .describe(
+      'A level whose win rate is this far below the desired one is put off, even if that means repeating another.',
+    ),
   placement: z
     .number()
     .min(0)
@@ -70,16 +92,36 @@ export const selectionSettings = {
     .number()
     .min(0.01)
     .max(0.5)
-    .describe('How much likelier a win is on the easier choice, and less on the harder.'),
-  tutorial: levelListSchema(MAX_TUTORIAL_LEVELS).describe('Levels served first, in order, unrated.'),
-  firstLevel: idSchema.nullable().describe("Everyone's first rated level."),
-  skillChain: skillChainSchema.describe("Each skill's prerequisites."),
-  leavesPool: z.enum(['seen', 'completed']).describe("When a level leaves a player's pool."),
-  recycle: z.boolean().describe('Whether a pool that a player has used up starts again.'),
-  runLosses: z.int().min(1).nullable().describe('The losses that end a run.'),
+    .describe(
+      'When `next` offers choices, a win is this much likelier on the easier one, and this much less likely on the harder.',
+    ),
+  tutorial: levelListSchema(MAX_TUTORIAL_LEVELS).describe(
+    'The ids of levels that every player gets first, in order. They are not rated.',
+  ),
+  firstLevel: idSchema.nullable().describe("The id of everyone's first rated level."),
+  skillChain: skillChainSchema.describe(
+    'For each of up to 200 skills, the skills that a player should learn before it.',
+  ),
+  leavesPool: z
+    .enum(['seen', 'completed'])
+    .describe(
+      'With `seen`, a player is finished with a level after any outcome. With `completed`, only after `win` or `done`.',
+    ),
+  recycle: z
+    .boolean()
+    .describe(
+      'Whether a player who has used up a pool starts it again. They never do once they have sent `done` there.',
+    ),
+  runLosses: z
+    .int()
+    .min(1)
+    .nullable()
+    .describe('For a game that is played in runs, the number of losses that ends one.'),
   pools: z
     .record(slugSchema, poolSchema)
     .refine((pools) => Object.keys(pools).length <= MAX_POOLS, `must have at most ${MAX_POOLS} pools`)
-    .describe('The pools that `next` draws from. With none, the pool `default`.'),
-  seed: z.int().describe('Changes every random pick.'),
+    .describe(
+      'Up to 16 named sets of levels for `next` to draw from. With none, it draws from the pool `default`.',
+    ),
+  seed: z.int().describe('Another seed gives other random picks.'),
 };

@@ -39,17 +39,17 @@ const isDistinct = (names: string[]): boolean => new Set(names).size === names.l
 const namesOf = (names: string[]): string => names.toSorted().join(', ');
 
 const modelSchema = z.strictObject({
-  name: nameSchema,
-  ranges: z.record(
-    nameSchema,
-    z.tuple([shareSchema, shareSchema]).refine(([least, most]) => least <= most, 'must be [least, most]'),
-  ),
+  name: nameSchema.describe('The name that replies give as `difficulty`.'),
+  ranges: z
+    .record(
+      nameSchema,
+      z.tuple([shareSchema, shareSchema]).refine(([least, most]) => least <= most, 'must be [least, most]'),
+    )
+    .describe('For each trait, the `[least, most]` that is typical of such a player.'),
   variables: z
     .record(nameSchema, z.number().min(-1e15).max(1e15))
-    .refine(
-      (variables) => Object.keys(variables).length <= MAX_VARIABLES,
-      `must be at most ${MAX_VARIABLES}`,
-    ),
+    .refine((variables) => Object.keys(variables).length <= MAX_VARIABLES, `must be at most ${MAX_VARIABLES}`)
+    .describe('Up to 32 numbers for the game to use at this difficulty.'),
 });
 
 function modelFault(settings: WaveSettings, model: PlayerModel, index: number): string | undefined {
@@ -74,24 +74,45 @@ const wavesSchema = z
       .min(1)
       .max(MAX_TRAITS)
       .refine(isDistinct, 'must differ')
-      .default(() => ['accuracy', 'livesLost', 'enemiesPerWave', 'enemiesTotal']),
+      .default(() => ['accuracy', 'livesLost', 'enemiesPerWave', 'enemiesTotal'])
+      .describe('The names of what the game measures in each wave.'),
     models: z
       .array(modelSchema)
       .min(2)
       .max(MAX_MODELS)
       .refine((models) => isDistinct(models.map(({ name }) => name)), 'must have different names')
       .default(paperModels)
-      .describe('From the easiest to the hardest.'),
+      .describe('The difficulties, from the easiest to the hardest.'),
     learningRate: shareSchema.positive().default(0.2).describe("The newest wave's weight in each trait."),
-    rule: z.enum(['banded', 'literal']).default('banded').describe('`literal` is the rule as published.'),
-    hysteresis: shareSchema.default(0.04).describe("How far past a band's edge the score must go."),
-    returnHysteresis: shareSchema.default(0.1).describe('The same, for undoing the last change.'),
-    smooth: z.boolean().default(false).describe('Variables take values between those of the models.'),
+    rule: z
+      .enum(['banded', 'literal'])
+      .default('banded')
+      .describe('`literal` is the rule exactly as published, which is only for repeating that study.'),
+    hysteresis: shareSchema
+      .default(0.04)
+      .describe('How far past the edge of its band the score must go before the difficulty changes.'),
+    returnHysteresis: shareSchema
+      .default(0.1)
+      .describe('How far it must go if that would undo the last change.'),
+    smooth: z
+      .boolean()
+      .default(false)
+      .describe(
+        "If true, variables follow the score between the middles of the models. Under `literal`, they glide to the model's values.",
+      ),
     maxChange: shareSchema
       .positive()
       .default(0.1)
-      .describe('With `smooth`, the most that a variable moves in a wave, as a share of its span.'),
-    ratingStep: z.number().positive().default(300).describe('Rating points between starting models.'),
+      .describe(
+        'With `smooth`, the most that a variable moves in a wave, as a share of its span across the models.',
+      ),
+    ratingStep: z
+      .number()
+      .positive()
+      .default(300)
+      .describe(
+        'A player starts one model further from the middle for each of these steps between their rating and `playerStart`.',
+      ),
   })
   .superRefine(
     (settings, context) => {
@@ -107,15 +128,20 @@ const modeSchema = z.enum(['adaptive', 'fixed', 'adaptive-first', 'fixed-first']
 
 /** Two settings, so that an arm can switch adaptivity and keep the game's own models. No preset sets them. */
 export const waveSettings = {
-  waves: wavesSchema.prefault({}),
+  waves: wavesSchema.prefault({}).describe('How difficulty adapts inside a level.'),
   adaptivity: z
     .strictObject({
-      mode: modeSchema.default('adaptive').describe('The last two alternate from one play to the next.'),
+      mode: modeSchema
+        .default('adaptive')
+        .describe(
+          '`fixed` keeps a player in their starting model, and still logs their waves. The last two alternate from one play to the next.',
+        ),
       segments: z
         .record(idSchema, modeSchema)
         .refine((segments) => Object.keys(segments).length <= MAX_SEGMENTS, `must be at most ${MAX_SEGMENTS}`)
         .default({})
-        .describe('The segments that have a mode of their own.'),
+        .describe('A mode of its own for each of up to 50 segments of players.'),
     })
-    .prefault({}),
+    .prefault({})
+    .describe('For whom the difficulty adapts.'),
 };

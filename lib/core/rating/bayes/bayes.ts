@@ -12,10 +12,15 @@ import { followTide } from './tide.ts';
 export const bayesSettingsSchema = z.strictObject({
   name: z.literal('bayes'),
   guard: guardSchema.default(true),
-  learn: z.boolean().default(true).describe('False holds the game-wide terms where they start.'),
+  learn: z
+    .boolean()
+    .default(true)
+    .describe(
+      'Whether the model goes on learning its terms, which are numbers that describe the whole game.',
+    ),
   terms: termSettingsSchema
     .default({})
-    .describe('Where the game-wide terms start. `levelmatch fit` writes them.'),
+    .describe('Where those terms start. `levelmatch fit` works them out from a log.'),
 });
 export type BayesSettings = z.output<typeof bayesSettingsSchema>;
 
