@@ -1,4 +1,4 @@
-// Athena's engine is Trino. With LEVELMATCH_TRINO set, the tests also run the views on it: see docs/guides/exports.md.
+// Athena's engine is Trino. With LEVELMATCH_TRINO set, the tests also run the views on it: see docs/internals/checks.md.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
