@@ -24,6 +24,7 @@ import { type CallService, createServiceCaller, type ServiceOptions } from '../o
 import { MAX_GROUPS_PER_REQUEST } from '../service/matching/group-routes.ts';
 import { pack } from '../service/platform/batching.ts';
 import { refuseToOverwrite } from './files.ts';
+import { findGameInEnvironment } from './find-service.ts';
 import { count, Reporter } from './reporter.ts';
 import { loadSettings } from './settings.ts';
 
@@ -41,11 +42,11 @@ const PARALLEL_REQUESTS = 4;
 const TOLERATED_THIN_SHARE = 0.1;
 const GROUPS_FILE = 'groups.csv';
 
-function connect({ url, key, game }: ClusterCommandOptions): CallService {
-  if (url && key && game) return createServiceCaller({ url, key, game });
-  throw new Error(
-    'to read from a service or publish to one, give --url, --game and --key; otherwise give a file',
-  );
+async function connect(options: ClusterCommandOptions): Promise<CallService> {
+  const service = await findGameInEnvironment(options).catch((error) => {
+    throw new Error(`to read from a service or publish to one, ${error.message}; otherwise give a file`);
+  });
+  return createServiceCaller(service);
 }
 
 async function fetchProfiles(call: CallService): Promise<Profiles> {
@@ -137,12 +138,12 @@ export async function cluster(file: string | undefined, options: ClusterCommandO
   const { out, minSize, maxSize } = options;
   if (maxSize < minSize) throw new Error(`--max-size is ${maxSize}, and must be at least --min-size`);
   const reporter = new Reporter(options);
-  const call = file === undefined || options.publish || options.url ? connect(options) : undefined;
+  const call = file === undefined || options.publish || options.url ? await connect(options) : undefined;
   await refuseToOverwrite([file], [join(out, GROUPS_FILE)]);
   const settings = call && !options.settings ? await call<Settings>('GET', '') : await loadSettings(options);
-  const profiles = await reporter.withProgress('Reading', (onProgress) =>
+  const profiles = await reporter.withProgress('Reading', async (onProgress) =>
     file === undefined
-      ? fetchProfiles(connect(options))
+      ? fetchProfiles(call ?? (await connect(options)))
       : readProfiles(file, { ...reporter.reading(options), onProgress }),
   );
 

@@ -12,7 +12,7 @@ import { readService } from '../analysis/export/service.ts';
 import { createServiceCaller, type ServiceOptions } from '../operator/service-caller.ts';
 import { TABLE_NAMES, type TableName } from '../service/export/tables.ts';
 import { pack } from '../service/platform/batching.ts';
-import { findGame } from './find-service.ts';
+import { findGameInEnvironment } from './find-service.ts';
 import { count, Reporter } from './reporter.ts';
 
 export interface ExportOptions extends Partial<ServiceOptions> {
@@ -50,7 +50,7 @@ const ROWS_PER_BATCH = 2000;
 
 async function fromService(options: ExportOptions, reporter: Reporter): Promise<Counts> {
   const { out, format } = options;
-  const service = await findGame({ url: process.env.LEVELMATCH_URL, ...options }).catch((error) => {
+  const service = await findGameInEnvironment(options).catch((error) => {
     throw new Error(`give the folder of an export, or a service: ${error.message}`);
   });
   const { game } = service;

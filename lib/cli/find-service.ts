@@ -37,3 +37,8 @@ export async function findGame(given: Given): Promise<ServiceOptions> {
     throw new Error(`${advice}; the games are ${[first, ...others].join(', ')}${more ? ' and more' : ''}`);
   return { ...service, game: first };
 }
+
+/** For a command that can also read a file, and so heeds the environment only once it knows that it needs a service. */
+export function findGameInEnvironment(given: Given): Promise<ServiceOptions> {
+  return findGame({ url: process.env.LEVELMATCH_URL, game: process.env.LEVELMATCH_GAME, ...given });
+}

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { fileOf, freshPath } from '../analysis/files.ts';
 import { useService } from '../support/service.ts';
 import { run } from './run.ts';
@@ -101,6 +101,19 @@ it(
     expect((await game.call('GET', '/groups?player=p25')).status).toBe(404);
   },
 );
+
+it('finds its service and game in the environment, as does export', SLOW, async () => {
+  await service.newGame();
+  const game = await service.newGame({}, [{ id: 'a' }]);
+  await game.post('/outcomes', { outcomes: OUTCOMES.slice(0, 1) });
+  await game.drained();
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('LEVELMATCH_URL', service.runtime.url);
+  vi.stubEnv('LEVELMATCH_KEY', service.runtime.adminKey);
+  vi.stubEnv('LEVELMATCH_GAME', game.name);
+  expect((await cluster()).stdout).toContain('Placed all 1 player');
+  expect((await run('export', '--out', freshPath())).stdout).toContain('Wrote 1 outcome,');
+});
 
 it('recomputes profiles in a rebuild', SLOW, async () => {
   const game = await service.newGame({}, [{ id: 'a' }]);
