@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { ITEMS } from '../../lib/service/items.ts';
+import { freshPath } from '../analysis/files.ts';
 import { useService } from '../support/service.ts';
 import { blocksOf } from './pages.ts';
 
@@ -15,11 +16,13 @@ async function follow(page) {
   const { url, adminKey, drained } = service.runtime;
   const [api] = /^api\(\).*$/m.exec(readFileSync('docs/reference/api.md', 'utf8'));
   const script = blocksOf(page, 'sh')
-    .filter((code) => /^(api [A-Z]|npx levelmatch (games|settings|levels|keys|status))/m.test(code))
+    .filter((code) =>
+      /^(api [A-Z]|npx levelmatch (games|settings|levels|keys|status|import|export|consensus))/m.test(code),
+    )
     .join('')
     .replace(/^export LEVELMATCH_URL.*$/m, '')
     .replaceAll('http://127.0.0.1:8787', url)
-    .replaceAll('npx levelmatch', 'node dist/bin/levelmatch.js');
+    .replaceAll('npx levelmatch', `node '${resolve('dist/bin/levelmatch.js')}'`);
   const [, game] = /(?:LEVELMATCH_GAME=|games create )([\w-]+)/.exec(script);
   const env = {
     PATH: process.env.PATH,
@@ -27,9 +30,11 @@ async function follow(page) {
     LEVELMATCH_KEY: adminKey,
     LEVELMATCH_GAME: game,
   };
+  const cwd = freshPath();
+  mkdirSync(cwd);
   let printed = '';
   for (const part of script.split(/^sleep .*$/m)) {
-    printed += (await run('sh', ['-ec', `${api}\n${part}`], { env })).stdout;
+    printed += (await run('sh', ['-ec', `${api}\n${part}`], { env, cwd })).stdout;
     await drained();
   }
   return printed;
@@ -40,7 +45,11 @@ it.each([
   ['docs/guides/commands.md', /desiredWinRate: 0.8 → 0.7.*photo-1 +photos +decided/s],
   ['docs/guides/connect.md', /^lm_/m],
   ['docs/guides/deploy.md', /lm_/],
-  ['docs/guides/science-tasks.md', /"state":"agreed","answer":"coral"/],
+  [
+    'docs/guides/science-tasks.md',
+    /photo-1 +science +agreed .* coral .*with 3 tasks.*photo-2 +science +decided/s,
+  ],
+  ['docs/guides/experiments.md', /gentle +0.*Wrote 0 outcomes/s],
   ['docs/guides/multiplayer.md', /"status":"matched".*"round":"r1"/],
 ])('can follow %s', async (page, expected) => {
   const printed = await follow(page);
