@@ -37,10 +37,13 @@ export function exploringShare({ rules: { settings }, player, forecaster: { desi
   return Math.min(1, (picks * settings.explore) / desired ** WINS);
 }
 
-export function exploring(picker: Picker, random: Random): Policy {
+/** The policies to try in turn. */
+export function exploring(picker: Picker, random: Random): Policy[] {
   const draw = random();
-  if (draw < longShotShare(picker)) return stray(picker, true);
-  return draw < STRAY_SHARE ? stray(picker, false) : mostTaught(picker);
+  const isLongShot = draw < longShotShare(picker);
+  return isLongShot || draw < STRAY_SHARE
+    ? [stray(picker, isLongShot), mostTaught(picker)]
+    : [mostTaught(picker)];
 }
 
 /**

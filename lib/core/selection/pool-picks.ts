@@ -118,12 +118,16 @@ export class PoolPicker {
     const random = createRandom(~seed + this.#picked);
     const explorations = Math.floor(count * exploringShare(picker) + random());
     if (explorations === 0) return [];
-    return yield* this.#find({
-      count: explorations,
-      optional: true,
-      policy: this.#withinReach(exploring(picker, random)),
-      seed: scramble(seed),
-    });
+    for (const policy of exploring(picker, random)) {
+      const levels = yield* this.#find({
+        count: explorations,
+        optional: true,
+        policy: this.#withinReach(policy),
+        seed: scramble(seed),
+      });
+      if (levels.length > 0) return levels;
+    }
+    return [];
   }
 
   /** Gives the policy's finds their reasons, with a repeat in place of any that is far too hard. */
