@@ -35,7 +35,7 @@ async function load(levels: LevelEdit[]): Promise<MeteredService> {
   return service;
 }
 
-/** Each turn reports a player's last levels and gets their next. Throws if a player is served a level twice. */
+/** Each turn reports a player's last levels and gets their next. Throws if a player is served a level twice by mistake. */
 async function play(
   service: MeteredService,
   playerAt: (turn: number) => string,
@@ -52,7 +52,7 @@ async function play(
       outcomes: unsent.get(player),
     });
     await service.drain();
-    for (const { id } of levels) {
+    for (const { id } of levels.filter(({ reason }) => reason !== 'repeating')) {
       if (served.size === served.add(`${player} ${id}`).size)
         throw new Error(`${player} was served ${id} twice`);
     }
