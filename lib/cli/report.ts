@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { isExport, journalEntries, openExport } from '../analysis/export/index.ts';
 import { readScience, SCIENCE_COLUMNS } from '../analysis/export/science.ts';
 import { readStudy, STUDY_COLUMNS } from '../analysis/export/study.ts';
@@ -63,6 +64,11 @@ async function analyseLog(
 ): Promise<Analysed> {
   refuseOptions(options, EXPORT_OPTIONS, 'the folder of an export');
   const { out, enrolments, weights } = options;
+  const folder = dirname(logFile);
+  if (!enrolments && basename(logFile) === 'outcomes.csv' && existsSync(join(folder, 'enrolments.csv')))
+    reporter.warn(
+      `this log alone leaves out those who enrolled and never played; for an export, give its folder, ${folder}`,
+    );
   const reading = reporter.reading(options);
   let unreadableLevels = 0;
   await refuseToOverwrite([logFile, enrolments, options.levels, options.settings], tablePaths(out));

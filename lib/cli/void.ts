@@ -72,10 +72,7 @@ export async function voidCommand(options: VoidOptions): Promise<void> {
     const found = await voidOutcomes(game, filter, options);
     Object.assign(result, found, { players: found.players.length, playerIds: found.players, drained });
     sentences.push(describeVoid(found, options));
-    if (options.ban) {
-      if (!dryRun) await restrict(game, undo ? 'unban' : 'ban', found.players);
-      sentences.push(`Those players ${dryRun ? 'would be' : 'are'} ${undo ? 'no longer ' : ''}banned.`);
-    }
+
     if (!drained) sentences.push('Outcomes that were still queued were not looked at.');
     if (!dryRun && found.changed > 0) sentences.push('Run `levelmatch rebuild` to change the ratings.');
   }

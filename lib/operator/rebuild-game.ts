@@ -52,7 +52,7 @@ export async function rebuildGame(game: RemoteGame, request: RebuildRequest): Pr
   const model = resumed ? unfinished.model : request.model;
   const run = await game.post<Run>('/rebuild', { step: 'begin', undo, model });
   if (undo && !run.replays) {
-    onPhase?.('Restoring the previous generation');
+    onPhase?.('Fetching the earlier ratings');
     await stepEveryone(game, 'restore', run);
     return describe(run, await switchOver(game, run, request));
   }
@@ -64,7 +64,7 @@ export async function rebuildGame(game: RemoteGame, request: RebuildRequest): Pr
     { ...settings, model: run.model ?? settings.model },
     run,
   );
-  onPhase?.('Staging');
+  onPhase?.('Saving the new ratings');
   const stage = { step: 'stage', generation: run.generation };
   await game.postAll('/rebuild', levels, (items) => ({ ...stage, type: 'level', items }));
   await game.postAll('/rebuild', players, (items) => ({ ...stage, type: 'player', items }));
@@ -86,7 +86,7 @@ async function switchOver(
   terms?: Terms,
 ): Promise<number> {
   const { generation } = run;
-  onPhase?.('Flipping');
+  onPhase?.('Switching the ratings over');
   await game.post('/rebuild', { step: 'flip', generation, terms });
   await stepEveryone(game, 'adopt', run);
   onPhase?.('Catching up');

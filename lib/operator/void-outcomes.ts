@@ -1,6 +1,7 @@
 import type { OutcomeRecord } from '../core/outcome.ts';
 import type { ListedPlayer } from '../service/repair/protocol.ts';
 import type { LogEntry, RemoteGame } from './remote-game.ts';
+import { restrict } from './restrictions.ts';
 
 /** Milliseconds since 1970. `from` is included and `to` is not. */
 export interface Span {
@@ -23,6 +24,8 @@ export interface VoidResult {
   /** The ids of the players who had any. */
   players: string[];
   levels: number;
+  /** Those who were named and had none, if there are any. */
+  unmatched?: string[] | undefined;
 }
 
 type Candidate = Pick<ListedPlayer, 'id' | 'sequence' | 'guest'>;
@@ -53,7 +56,7 @@ async function findCandidates(game: RemoteGame, { players, guestsCreated }: Filt
 export async function voidOutcomes(
   game: RemoteGame,
   filter: Filter,
-  { undo = false, dryRun = false }: { undo?: boolean; dryRun?: boolean },
+  { undo = false, dryRun = false, ban = false }: { undo?: boolean; dryRun?: boolean; ban?: boolean },
 ): Promise<VoidResult> {
   const toChange: { player: string; id: string }[] = [];
   const players = new Set<string>();
@@ -70,5 +73,13 @@ export async function voidOutcomes(
     }
   });
   if (!dryRun) await game.postAll('/repair/void', toChange, (outcomes) => ({ outcomes, void: !undo }));
-  return { matched, changed: toChange.length, players: [...players], levels: levels.size };
+  if (ban && !dryRun) await restrict(game, undo ? 'unban' : 'ban', [...players]);
+  const unmatched = filter.players?.filter((id) => !players.has(id));
+  return {
+    matched,
+    changed: toChange.length,
+    players: [...players],
+    levels: levels.size,
+    unmatched: unmatched?.length ? unmatched : undefined,
+  };
 }

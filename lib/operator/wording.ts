@@ -38,9 +38,10 @@ export function authorOf({ by, byName }: VersionView): string {
   return byName ?? by ?? 'unknown';
 }
 
-export function stateOfLevel({ consensus, retired, active, gold }: LevelView): string {
+export function stateOfLevel({ consensus, retired, active, gold, awaitsProof }: LevelView): string {
   if (retired) return consensus?.state ?? 'retired';
   if (!active) return 'withdrawn';
+  if (awaitsProof) return 'open until someone proven on gold answers';
   return gold === undefined ? (consensus?.state ?? 'active') : 'gold';
 }
 
@@ -74,17 +75,26 @@ export function describeTimeLeft({ daysLeft, resultsToGo }: PoolView): string {
 }
 
 export function describeVoid(
-  { matched, players, levels, changed }: VoidResult,
-  { undo = false, dryRun = false },
+  { matched, players, levels, changed, unmatched }: VoidResult,
+  { undo = false, dryRun = false, ban = false },
 ): string {
   const verb = dryRun ? `Would ${undo ? 'restore' : 'void'}` : undo ? 'Restored' : 'Voided';
-  return `Matched ${count(matched, 'outcome')} of ${count(players.length, 'player')} on ${count(levels, 'level')}. ${verb} ${whole(changed)}.`;
+  const sentences = [
+    `Matched ${count(matched, 'outcome')} of ${count(players.length, 'player')} on ${count(levels, 'level')}.`,
+    `${verb} ${whole(changed)}.`,
+    ban &&
+      players.length > 0 &&
+      `Those players ${dryRun ? 'would be' : 'are'} ${undo ? 'no longer ' : ''}banned.`,
+    unmatched &&
+      `Nothing matched for ${unmatched.map((id) => JSON.stringify(id)).join(', ')}; check the spelling.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 export function describeRebuild(game: string, result: RebuildResult): string {
   const sentences = [
     result.resumed && 'Carried on from an interrupted run.',
-    result.undo && 'Brought back the ratings from before the last flip.',
+    result.undo && 'Brought back the ratings from before the last rebuild.',
     result.replayed !== undefined &&
       `Replayed ${count(result.replayed, 'outcome')} up to ${result.cutOff}, leaving out ${result.void} void.`,
     `Caught up with ${count(result.caughtUp, 'later outcome')}.`,

@@ -105,6 +105,9 @@ describe.skipIf(!chromiumPath)('the console in a browser', () => {
     await page.getByLabel('Win rate', { exact: true }).fill('0.2');
     await shows('desiredWinRate 0.7 → 0.2');
     expect(await curve()).not.toBe(before);
+    await visit('Rounds');
+    await visit('Settings');
+    await shows('desiredWinRate 0.7 → 0.2');
     await game.patch({ seed: 7 });
     await press('Save');
     await shows(/Against version 4.*Someone else has changed/);

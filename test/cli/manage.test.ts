@@ -67,6 +67,10 @@ it('sets a game up, watches it, repairs it and rolls it back', async () => {
   expect((await json('players --state banned')).items).toHaveLength(12);
   expect(await json('void --undo --player', liars[0], liars[1])).toMatchObject({ players: 2, changed: 2 });
 
+  expect(await text('void --ban --player nobody')).toBe(
+    'Matched 0 outcomes of 0 players on 0 levels. Voided 0. Nothing matched for "nobody"; check the spelling.',
+  );
+
   await text('levels withdraw wall');
   expect((await json('levels --state withdrawn')).items).toMatchObject([{ id: 'wall' }]);
   expect(await error('levels restore wal')).toContain('wal: id: this game has no such level');

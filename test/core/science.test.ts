@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { MemoryGame } from '../../lib/core/engine/memory-game.ts';
+import { viewLevel } from '../../lib/core/engine/views.ts';
 import { hasTag, tagOf, withTag } from '../../lib/core/recent.ts';
 import { resolveSettings } from '../../lib/core/settings.ts';
 import { playScience } from '../support/science-world.ts';
@@ -82,6 +83,7 @@ describe('guests', () => {
     const offered = (player) => game.next(player, { count: 1, pool: 'default', time: 1, guest: true }).levels;
     expect(offered('another')).toEqual([]);
 
+    expect(viewLevel(game.levels.get('t0')).awaitsProof).toBe(true);
     for (const { id } of golds(9)) answer('proven', id);
     expect(offered('proven')).toMatchObject([{ id: 't0' }]);
     answer('proven', 't0');

@@ -89,7 +89,7 @@ describe('the bundles', () => {
     ['the Secrets Manager client', 'com.amazonaws.secretsmanager'],
     ['the JWT library', 'ERR_JWT_EXPIRED'],
     ['the routes that are not for play', '/repair/void'],
-    ["the settings' schemas", 'Outcomes move players only.'],
+    ["the settings' schemas", 'outcomes change the ratings of players'],
     ['the console', '<title>levelmatch console'],
   ])("keep %s out of api's cold start", async (_, mark) => {
     const holdsMark = (file) => readFileSync(join(root, file), 'utf8').includes(mark);

@@ -39,6 +39,12 @@ export const levelViewSchema = ratedViewSchema.extend({
     .object({ state: z.enum(TASK_STATES), answer: z.string(), confidence: z.number(), answers: z.int() })
     .optional()
     .describe("From a task's first answer on."),
+  awaitsProof: z
+    .literal(true)
+    .optional()
+    .describe(
+      'However sure it is, it stays open until a trusted player, or a guest who is proven on gold, answers it.',
+    ),
   best: z
     .object({ score: z.number(), player: z.string(), id: z.string(), data: z.unknown().optional() })
     .optional()
@@ -103,6 +109,7 @@ export function viewLevel(level: Level, data?: unknown, best?: Outcome): LevelVi
     gold,
     results: countedResults(level),
     consensus: consensus && gold === undefined ? viewTask(consensus) : undefined,
+    awaitsProof: (gold === undefined && consensus?.ballot?.need === 'proven') || undefined,
     best: best && { score: best.score ?? 0, player: best.player, id: best.id, data: best.data },
     data,
   };

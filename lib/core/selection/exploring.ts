@@ -31,7 +31,8 @@ const PLAUSIBLE_DEVIATIONS = 2.5;
 /** The share of this player's next picks that explore. Over all players, it comes to about `explore` at most. */
 export function exploringShare({ rules: { settings }, player, forecaster: { desired } }: Picker): number {
   const results = countRated(player);
-  if (settings.frozenLevels || results < WINS || hasLost(player.plays ?? [], WINS)) return 0;
+  if (settings.explore === 0 || settings.frozenLevels) return 0;
+  if (results < WINS || hasLost(player.plays ?? [], WINS)) return 0;
   // A newcomer's first chance also carries the share of the picks that were spared.
   const picks = results === WINS ? WINS + 1 : 1;
   return Math.min(1, (picks * settings.explore) / desired ** WINS);

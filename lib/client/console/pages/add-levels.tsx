@@ -44,14 +44,27 @@ async function readEdits(source: TextSource): Promise<LevelEdit[]> {
   return edits;
 }
 
+/** The reader advises flags, which the console has none of. */
+function withoutFlags(error: Error): never {
+  if (!error.message.includes(' --')) throw error;
+  throw new Error(
+    `Mend the table, with exact headings and plain numbers such as 1300, or use the command import --levels. ${error.message}`,
+  );
+}
+
 export function AddLevels({ pools }: { pools: string[] }): JSX.Element {
   const { game, session } = usePlace();
   const action = useAction();
   const add = ({ text = '', pool }: Fields, form: HTMLFormElement): void =>
     action.run(async (tell) => {
-      const file = form.querySelector<HTMLInputElement>('[type=file]')?.files?.[0];
+      const picker = form.querySelector('[type=file]') as HTMLInputElement;
+      const file = picker.files?.[0];
+      // A browser cannot read a file again once it has been mended, so it must be chosen afresh.
+      picker.value = '';
       if (file && text.trim()) throw new Error('Give a file or pasted rows, but not both.');
-      const edits = await readEdits(file ? await fileSource(file) : textSource('The pasted rows', text));
+      const edits = await readEdits(
+        file ? await fileSource(file) : textSource('The pasted rows', text),
+      ).catch(withoutFlags);
       tell(`Saving ${count(edits.length, 'level')}`);
       await sendLevels(callerFor(session, RETRIES), pool ? edits.map((edit) => ({ pool, ...edit })) : edits);
       form.reset();

@@ -2,7 +2,6 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { keyIdOf, tidyId } from '../../../operator/pasted.ts';
 import { rebuildGame } from '../../../operator/rebuild-game.ts';
-import { restrict } from '../../../operator/restrictions.ts';
 import { USUAL_WAIT_SECONDS } from '../../../operator/status.ts';
 import { type Filter, type Span, voidOutcomes } from '../../../operator/void-outcomes.ts';
 import { describeRebuild, describeVoid } from '../../../operator/wording.ts';
@@ -51,12 +50,10 @@ function VoidCard(): JSX.Element {
       tell('Waiting for queued outcomes, which on AWS takes a minute');
       const drained = await game.waitForQueues(USUAL_WAIT_SECONDS);
       tell('Reading the log');
-      const result = await voidOutcomes(game, filter, choices);
-      const bans = fields.ban !== undefined && !choices.dryRun;
-      if (bans) await restrict(game, choices.undo ? 'unban' : 'ban', result.players);
+      const options = { ...choices, ban: fields.ban !== undefined };
+      const result = await voidOutcomes(game, filter, options);
       const sentences = [
-        describeVoid(result, choices),
-        bans && `Those players are ${choices.undo ? 'no longer ' : ''}banned.`,
+        describeVoid(result, options),
         !drained && 'Outcomes that were still queued were not looked at.',
         !choices.dryRun && result.changed > 0 && 'Rebuild to change the ratings.',
       ];
@@ -73,7 +70,7 @@ function VoidCard(): JSX.Element {
       note="Nothing is deleted. An outcome must match every field that you fill in. Times are in your own zone."
     >
       <Form formRef={form} class="stack" onSubmit={() => start({ dryRun: true })}>
-        <Field label="Players, one id to a line">
+        <Field label="Players, one id on each line">
           <textarea {...VERBATIM} name="players" rows={3} />
         </Field>
         <div class="row">
@@ -95,7 +92,7 @@ function VoidCard(): JSX.Element {
             Count
           </button>
           <Confirm
-            question="The next rebuild will leave out every outcome that matches."
+            question="The next rebuild will leave out every outcome that matches, and if the box is ticked their players are banned now. To see how many that is, cancel and press Count."
             onConfirm={() => start({})}
           >
             Void
@@ -129,7 +126,7 @@ function RebuildCard(): JSX.Element {
       title="2. Rebuild the ratings"
       note="This rates the whole log again in this tab, without void outcomes, while play goes on. Keep the tab open until it ends."
     >
-      {run?.phase === 'switching' && !action.busy && (
+      {run && run.phase !== 'done' && !action.busy && (
         <p class="problem">
           The last {run.undo ? 'undo' : 'rebuild'} has not ended. Unless someone else is running it, start it
           again now, and it will carry on.

@@ -16,6 +16,16 @@ import type { Failure } from '../session.ts';
 import { CurveFields, type Draft, OriginFields, PoolFields } from './settings-fields.tsx';
 import { History } from './settings-history.tsx';
 
+/** The text that is being edited, and the settings that it began as. */
+interface Edit {
+  version: number;
+  base: Settings;
+  text: string;
+}
+
+/** By game, so that a look at another page does not lose one. */
+const drafts = new Map<string, Edit | undefined>();
+
 const toText = (settings: unknown): string => JSON.stringify(settings, null, 2);
 
 function valueAt(settings: unknown, path: string): unknown {
@@ -55,10 +65,14 @@ function readDraft(text: string): { typed?: unknown; settings?: Settings; failur
 }
 
 function Editor({ version, ...saved }: GameView): JSX.Element {
-  const { game } = usePlace();
+  const { game, session } = usePlace();
   const action = useAction();
   const mayOperate = useMay('operate');
-  const [edit, setEdit] = useState<{ version: number; base: Settings; text: string }>();
+  const [edit, showEdit] = useState(() => drafts.get(session.game));
+  const setEdit = (next: Edit | undefined): void => {
+    drafts.set(session.game, next);
+    showEdit(next);
+  };
   const text = useMemo(() => {
     if (!edit) return toText(saved);
     const edited = edit.version === version ? undefined : readDraft(edit.text).typed;
@@ -95,7 +109,7 @@ function Editor({ version, ...saved }: GameView): JSX.Element {
         <fieldset class="stack" disabled={!mayOperate || typed === undefined}>
           <Card
             title="Desired win rate"
-            note="How often players should win. A level is picked from within the window around it."
+            note="How often players should win, from 0 to 1. A level is picked from within the window around it."
           >
             <CurveFields draft={draft} />
             <Legend items={{}} lines={{ players: 'With your edits', muted: `Version ${version}` }} />

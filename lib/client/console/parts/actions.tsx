@@ -28,12 +28,16 @@ export function useAction(): Action {
     isRunning.current = true;
     const tell = (progress: string): void => setState({ busy: true, message: `${progress}…` });
     tell('Working');
+    // A repair takes many requests, and stops if the tab is closed.
+    const warn = (event: Event): void => event.preventDefault();
+    addEventListener('beforeunload', warn);
     try {
       setState({ busy: false, message: await work(tell) });
     } catch (error) {
       setState({ busy: false, failure: error as Failure });
       onFailure(error as Failure);
     }
+    removeEventListener('beforeunload', warn);
     isRunning.current = false;
     // After a failure too, since part of the work may have been done.
     refresh();
