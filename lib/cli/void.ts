@@ -3,7 +3,7 @@ import { keyIdOf } from '../operator/pasted.ts';
 import { RemoteGame } from '../operator/remote-game.ts';
 import { restrict } from '../operator/restrictions.ts';
 import { createServiceCaller, type ServiceOptions } from '../operator/service-caller.ts';
-import { type Filter, type Span, voidOutcomes } from '../operator/void-outcomes.ts';
+import { type Filter, type Span, toSpan, voidOutcomes } from '../operator/void-outcomes.ts';
 import { describeVoid } from '../operator/wording.ts';
 
 export interface VoidOptions extends ServiceOptions {
@@ -36,10 +36,11 @@ function parseTime(option: string, text: string | undefined): number | undefined
 }
 
 function parseSpan(prefix: string, from: string | undefined, to: string | undefined): Span | undefined {
-  const span = { from: parseTime(`${prefix}from`, from), to: parseTime(`${prefix}to`, to) };
-  if ((span.from ?? -Infinity) >= (span.to ?? Infinity))
-    throw new Error(`${prefix}from must be before ${prefix}to`);
-  return (from ?? to) === undefined ? undefined : span;
+  return toSpan(
+    parseTime(`${prefix}from`, from),
+    parseTime(`${prefix}to`, to),
+    `${prefix}from must be before ${prefix}to`,
+  );
 }
 
 function parseFilter({ sentBy, player, from, to, guestsFrom, guestsTo }: VoidOptions): Filter | undefined {

@@ -15,12 +15,3 @@ export function tidyKey(text: string): string {
 export function keyIdOf(text: string): string {
   return tidyKey(text).replace(/^lm_([0-9a-f]+)_.*$/, '$1');
 }
-
-/** Looks an id up as it was given, and if there is none such, tidied. */
-export async function findPasted<Found>(text: string, find: (id: string) => Promise<Found>): Promise<Found> {
-  const tidied = tidyId(text);
-  return find(text).catch((error: { kind?: string }) => {
-    if (error.kind === 'not-found' && tidied !== text && tidied) return find(tidied);
-    throw error;
-  });
-}

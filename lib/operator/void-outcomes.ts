@@ -9,6 +9,12 @@ export interface Span {
   to?: number | undefined;
 }
 
+/** Nothing if neither end is given. It throws `fault` if the ends are the wrong way round. */
+export function toSpan(from: number | undefined, to: number | undefined, fault: string): Span | undefined {
+  if ((from ?? -Infinity) >= (to ?? Infinity)) throw new Error(fault);
+  return (from ?? to) === undefined ? undefined : { from, to };
+}
+
 /** An outcome must meet every one that is given. The span is that of its `receivedAt`. */
 export interface Filter extends Span {
   sentBy?: string | undefined;

@@ -1,7 +1,7 @@
 import { count } from '../../analysis/count.ts';
 import type { AnswerView, LevelView } from '../../core/engine/views.ts';
 import { sendDecision } from '../../operator/decide.ts';
-import { findPasted } from '../../operator/pasted.ts';
+import { findLevel } from '../../operator/find.ts';
 import { sendLevels, warnOfStrays } from '../../operator/send-levels.ts';
 import { createServiceCaller } from '../../operator/service-caller.ts';
 import { FLAG_NAMES, percent, points, stateOfLevel, whole, winRate } from '../../operator/wording.ts';
@@ -55,7 +55,7 @@ export async function listFlagged(options: Options): Promise<void> {
 
 export async function showLevel(given: string, options: Options): Promise<void> {
   const game = connect(options);
-  const level = await findPasted(given, (id) => game.get<LevelView>('/levels', { id }));
+  const level = await findLevel(game, given);
   const answers =
     level.consensus &&
     (await game.list<AnswerView>('/answers', { level: level.id })).items.sort(
@@ -93,7 +93,7 @@ export async function setActive(given: string[], active: boolean, options: Optio
   const edits = [];
   // Looked up first, or restoring a mistyped id would add a level.
   for (const text of given) {
-    const { id } = await findPasted(text, (id) => game.get<LevelView>('/levels', { id })).catch((error) => {
+    const { id } = await findLevel(game, text).catch((error) => {
       throw new Error(`${text}: ${error.message}`);
     });
     edits.push({ id, active });
@@ -108,7 +108,7 @@ export async function decide(
   options: Options,
 ): Promise<void> {
   const game = connect(options);
-  const { id } = await findPasted(given, (id) => game.get<LevelView>('/levels', { id }));
+  const { id } = await findLevel(game, given);
   await sendDecision(game, { level: id, ...word });
   const level = await game.get<LevelView>('/levels', { id });
   print(options, level, levelTable([level], ''));

@@ -1,5 +1,6 @@
 import { count } from '../../analysis/count.ts';
-import { findPasted, tidyId } from '../../operator/pasted.ts';
+import { findPlayer } from '../../operator/find.ts';
+import { tidyId } from '../../operator/pasted.ts';
 import type { RemoteGame } from '../../operator/remote-game.ts';
 import { type Restriction, restrict } from '../../operator/restrictions.ts';
 import { describeResult, percent, points, stateOfPlayer, whole } from '../../operator/wording.ts';
@@ -33,8 +34,8 @@ function playerTable(players: readonly StoredPlayerView[]): string {
 }
 
 /** A mistyped id is refused, or the wrong player would seem to have been dealt with. */
-function findPlayer(game: RemoteGame, given: string): Promise<StoredPlayerView> {
-  return findPasted(given, (id) => game.get<StoredPlayerView>('/players', { id })).catch((error) => {
+function requirePlayer(game: RemoteGame, given: string): Promise<StoredPlayerView> {
+  return findPlayer(game, given).catch((error) => {
     throw new Error(`${tidyId(given)}: ${error.message}`);
   });
 }
@@ -61,7 +62,7 @@ export async function listSuspects(options: Options): Promise<void> {
 
 export async function showPlayer(given: string, options: Options & { limit: number }): Promise<void> {
   const game = connect(options);
-  const player = await findPlayer(game, given);
+  const player = await requirePlayer(game, given);
   const log = await game.list<LoggedOutcome>('/outcomes', { player: player.id }, options.limit);
   const outcomes = log.items.sort((a, b) => b.sequence - a.sequence);
   const text = table(
@@ -89,7 +90,7 @@ export async function restrictPlayers(
   const game = connect(options);
   const ids: string[] = [];
   for (const text of given) {
-    const { id, banned } = await findPlayer(game, text);
+    const { id, banned } = await requirePlayer(game, text);
     if (banned && restriction === 'include')
       throw new Error(`${id} is banned; use \`levelmatch players unban\``);
     ids.push(id);
@@ -105,7 +106,7 @@ export async function restrictPlayers(
 
 export async function erasePlayer(given: string, options: Options): Promise<void> {
   const game = connect(options);
-  const { id } = await findPlayer(game, given);
+  const { id } = await requirePlayer(game, given);
   await game.delete('/players', { id });
   print(options, { erased: id }, `Erased ${id}.`);
 }

@@ -4,7 +4,7 @@ import { count } from '../../../analysis/count.ts';
 import type { AnswerView, LevelView } from '../../../core/engine/views.ts';
 import type { Decision } from '../../../core/science/decisions.ts';
 import { sendDecision } from '../../../operator/decide.ts';
-import { findPasted } from '../../../operator/pasted.ts';
+import { findLevel } from '../../../operator/find.ts';
 import { percent, points, stateOfLevel, whole, winRate } from '../../../operator/wording.ts';
 import type { GameView } from '../../../service/games/routes.ts';
 import { useMay, usePlace } from '../context.ts';
@@ -198,14 +198,7 @@ export function LevelPage(): JSX.Element {
     game,
     address: { level: given = '' },
   } = usePlace();
-  const load = useLoad(
-    () =>
-      Promise.all([
-        findPasted(given, (id) => game.get<LevelView>('/levels', { id })),
-        game.get<GameView>(''),
-      ]),
-    given,
-  );
+  const load = useLoad(() => Promise.all([findLevel(game, given), game.get<GameView>('')]), given);
   if (load.failure?.kind === 'not-found') return <Card title={given} note="No level has exactly this id." />;
   return <Loaded load={load}>{([level, settings]) => <Level level={level} settings={settings} />}</Loaded>;
 }

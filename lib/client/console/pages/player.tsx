@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { count } from '../../../analysis/count.ts';
-import { findPasted } from '../../../operator/pasted.ts';
+import { findPlayer } from '../../../operator/find.ts';
 import type { RemoteGame } from '../../../operator/remote-game.ts';
 import { type Restriction, restrict } from '../../../operator/restrictions.ts';
 import { voidOutcomes } from '../../../operator/void-outcomes.ts';
@@ -32,7 +32,7 @@ interface History {
 }
 
 async function readHistory(game: RemoteGame, given: string): Promise<History> {
-  const player = await findPasted(given, (id) => game.get<StoredPlayerView>('/players', { id }));
+  const player = await findPlayer(game, given);
   const { items, more } = await game.list<LoggedOutcome>('/outcomes', { player: player.id }, MAX_OUTCOMES);
   // A grade goes with the answer that it grades.
   const flagged = new Set<string | undefined>(items.flatMap((outcome) => (outcome.void ? outcome.id : [])));

@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import { keyIdOf, tidyId } from '../../../operator/pasted.ts';
 import { rebuildGame } from '../../../operator/rebuild-game.ts';
 import { USUAL_WAIT_SECONDS } from '../../../operator/status.ts';
-import { type Filter, type Span, voidOutcomes } from '../../../operator/void-outcomes.ts';
+import { type Filter, type Span, toSpan, voidOutcomes } from '../../../operator/void-outcomes.ts';
 import { describeRebuild, describeVoid } from '../../../operator/wording.ts';
 import type { Run } from '../../../service/repair/store.ts';
 import { go } from '../address.ts';
@@ -18,9 +18,11 @@ import { connect } from '../session.ts';
 const RETRIES = 6;
 
 function spanOf(from: string | undefined, to: string | undefined): Span | undefined {
-  const span = { from: from ? Date.parse(from) : undefined, to: to ? Date.parse(to) : undefined };
-  if ((span.from ?? -Infinity) >= (span.to ?? Infinity)) throw new Error('A span must start before it ends.');
-  return from || to ? span : undefined;
+  return toSpan(
+    from ? Date.parse(from) : undefined,
+    to ? Date.parse(to) : undefined,
+    'A span must start before it ends.',
+  );
 }
 
 function filterOf({ players = '', sentBy, from, to, guestsFrom, guestsTo }: Fields): Filter {
